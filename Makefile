@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test test-all drills lint install benchmark
+
+run: install  ## Run the pipeline on the sample
+	$(BIN)/mediadialog run
+
+test: lint  ## Style, types and the quick tests
+	$(BIN)/pytest -m "not slow"
+
+test-all: test drills  ## Those, and the slow drills
+
+drills: install
+	$(BIN)/pytest -m slow
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: install  ## Time us beside the strongest rivals; see docs/benchmarks.md
+	$(BIN)/python -m benchmarks $(ARGS)
+
+install: $(INSTALLED)
+	@$(BIN)/mediadialog attach
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

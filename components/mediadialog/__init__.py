@@ -1,0 +1,32 @@
+"""Study and model interviews. Each command of the command line is also a function here."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from mediadialog.workspace.errors import MediaDialogError
+from mediadialog.workspace.telemetry import switch_off_telemetry
+
+if TYPE_CHECKING:
+    from mediadialog.corpus.conversion import convert
+    from mediadialog.corpus.validation.checking import check
+    from mediadialog.stages.control import init, run
+    from mediadialog.stages.example import example
+
+__all__ = ["MediaDialogError", "check", "convert", "example", "init", "run"]
+
+# Imported on first use, so that no command pays for another's libraries.
+_HOMES = {
+    "check": "corpus.validation.checking",
+    "convert": "corpus.conversion",
+    "example": "stages.example",
+    "init": "stages.control",
+    "run": "stages.control",
+}
+
+switch_off_telemetry()
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mediadialog' has no attribute {name!r}")
+    return getattr(import_module(f"mediadialog.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from mediadialog.cli import main
+
+main()

@@ -1,0 +1,17 @@
+"""The commands. Each imports its library only when called, so that help is instant."""
+
+import typer
+
+from mediadialog.cli import pipeline, transcripts
+
+app = typer.Typer(
+    help="Study and model interviews.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for command in (transcripts.convert, transcripts.check, pipeline.init, pipeline.run, pipeline.example):
+    app.command()(command)
+app.command(hidden=True)(pipeline.stage)
+app.command(hidden=True)(pipeline.attach)

@@ -1,0 +1,74 @@
+"""Commands that work on any transcripts, with no workspace."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+import mediadialog
+from mediadialog.cli.options import AsJson, DateOrder, Hosts, Speakers, Transcripts, Without
+from mediadialog.workspace.outputs import to_json
+
+
+def convert(
+    paths: Transcripts,
+    to: Annotated[
+        Literal["jsonl", "csv", "parquet", "convokit"] | None,
+        typer.Option(help="By default the output's suffix decides, or else jsonl."),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="By default, standard output.")
+    ] = None,
+    host: Hosts = None,
+    speakers: Speakers = None,
+    without: Without = None,
+    date_order: DateOrder = None,
+    speaker_table: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Also write one row a person.")
+    ] = None,
+) -> None:
+    """Turn any transcripts into clean turns."""
+    mediadialog.convert(
+        paths,
+        output or sys.stdout,
+        to=to,
+        hosts=host or (),
+        speakers=speakers,
+        without=[kind.value for kind in without or ()],
+        date_order=date_order,
+        speaker_table=speaker_table,
+    )
+
+
+def check(
+    paths: Transcripts,
+    as_json: AsJson = False,
+    articles: Annotated[
+        list[Path] | None, typer.Option(help="Articles to check too. May be repeated.")
+    ] = None,
+    max_share: Annotated[
+        float | None,
+        typer.Option(
+            help="The share of records that may be faulty. By default 0.05 of turns, 0.1 of the rest."
+        ),
+    ] = None,
+    docs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write Great Expectations' Data Docs here.")
+    ] = None,
+    host: Hosts = None,
+    speakers: Speakers = None,
+    date_order: DateOrder = None,
+) -> None:
+    """Check data quality. Exits with 1 when the gate fails."""
+    verdict = mediadialog.check(
+        paths,
+        articles=articles or (),
+        max_share=max_share,
+        hosts=host or (),
+        speakers=speakers,
+        date_order=date_order,
+        docs=docs,
+    )
+    print(to_json(verdict.to_dict()) if as_json else verdict.summary())
+    raise typer.Exit(0 if verdict.passed else 1)

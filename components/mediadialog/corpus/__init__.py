@@ -1,0 +1,1 @@
+"""Transcripts and articles: records, readers, scraper, speakers, splits and validation."""

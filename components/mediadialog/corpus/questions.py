@@ -1,0 +1,39 @@
+"""Whether a turn asks something.
+
+The papers go by the question mark. Machine transcripts often have none, and there the word order decides.
+The patterns keep to what both Python's and Polars' regular expressions accept.
+"""
+
+import re
+from collections.abc import Iterable
+
+_AUXILIARY = (
+    r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|have|had)(?:n['’]t)?|won['’]t|can['’]t"
+)
+_WH = r"(?:what|how|why|when|where|who|whom|whose|which)"
+_LEAD_IN = r"(?:(?:so|and|but|well|now|okay|ok|right|then|um|uh|yeah|i mean|you know)[, ]+)*"
+_START = rf"(?:^|[.!:;]\s+|\b(?:so|and|but|well|okay|um|uh|me|mean)[, ]+){_LEAD_IN}"
+_SUBJECT = r"(?:you|we|they|he|she|there|i)"
+
+INTERROGATIVE_WORD = rf"(?i)\b{_WH}\b"
+QUESTION_BY_WORD_ORDER = "(?i)" + "|".join(
+    [
+        rf"(?:^|[.!:;]\s+){_LEAD_IN}(?:(?:is|was|does|isn['’]t) (?:it|that|this)|are (?:these|those))\b",
+        rf"{_START}(?:{_AUXILIARY}) (?:{_SUBJECT}|your|anyone|anybody|any)\b",
+        rf"{_START}(?:is|does|did|would|will|isn['’]t|doesn['’]t) (?:it|that|this|the)\b",
+        rf"{_START}{_WH}(?:['’]s| (?:{_AUXILIARY}|about|else|happens|happened next|makes|made))\b",
+        rf"{_START}(?:how (?:many|much|long|often|\w+)|what (?:kinds? of|sort of) \w+|which \w+) (?:{_AUXILIARY})\b",
+        rf"\b(?:what|how|why|where|when) (?:do|does|did|are|would|can|should|will) {_SUBJECT}\b",
+        r"\b(?:do|don['’]t|did|would|could) you (?:think|feel|see|have|believe|know|say|tell|ever|want)\b",
+    ]
+)
+_BY_WORD_ORDER = re.compile(QUESTION_BY_WORD_ORDER)
+
+
+def is_punctuated(texts: Iterable[str]) -> bool:
+    """Whether an episode's transcriber used question marks at all."""
+    return any("?" in text for text in texts)
+
+
+def holds_question(text: str, *, punctuated: bool = True) -> bool:
+    return "?" in text if punctuated else bool(_BY_WORD_ORDER.search(text))

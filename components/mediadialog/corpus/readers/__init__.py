@@ -1,0 +1,1 @@
+"""Readers for every format, chosen without a flag."""

@@ -1,0 +1,29 @@
+"""The transcripts in some files, folders and archives."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mediadialog.corpus.ledger import Ledger
+from mediadialog.corpus.readers.convokit import CONVOKIT_FILES, CONVOKIT_MARKERS, read_convokit
+from mediadialog.corpus.readers.dialog_corpora import DAILYDIALOG_COMPANION
+from mediadialog.corpus.readers.documents import read_document
+from mediadialog.corpus.readers.files import File
+from mediadialog.corpus.readers.kaggle import KAGGLE_FILES, KAGGLE_MARKERS, read_kaggle
+from mediadialog.corpus.readers.walking import Walk
+from mediadialog.corpus.records import DateOrder, Transcript
+
+
+def read_transcripts(
+    paths: Sequence[Path], ledger: Ledger, order: DateOrder | None = None
+) -> Iterator[Transcript]:
+    def take(files: dict[str, File], names: set[str]) -> dict[str, File]:
+        return {name: files.pop(name) for name in names & files.keys()}
+
+    def read_together(files: dict[str, File]) -> Iterator[Transcript]:
+        take(files, set(filter(DAILYDIALOG_COMPANION.fullmatch, files)))
+        if files.keys() >= KAGGLE_MARKERS:
+            yield from read_kaggle(take(files, KAGGLE_FILES), ledger, order)
+        if files.keys() >= CONVOKIT_MARKERS:
+            yield from read_convokit(take(files, CONVOKIT_FILES), order)
+
+    return Walk(ledger, lambda file: read_document(file, ledger, order), read_together).over(paths)

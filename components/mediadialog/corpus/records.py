@@ -1,0 +1,91 @@
+"""What the readers produce, and what everything after them works on."""
+
+import datetime
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Role = Literal["host", "guest", "other"]
+Kind = Literal["reporter", "caller", "clip"]
+Split = Literal["train", "dev", "test"]
+RoleSource = Literal["labels", "given", "inferred", "none"]
+DateOrder = Literal["dmy", "mdy"]
+
+SPLITS: tuple[Split, ...] = ("train", "dev", "test")
+
+
+class Line(NamedTuple):
+    """A paragraph, cue or row as found. With no label, it continues the line before."""
+
+    label: str | None
+    text: str
+    start: float | None = None
+    end: float | None = None
+    role: Role | None = None
+    kind: Kind | None = None
+
+
+class Turn(NamedTuple):
+    """One speaker's unbroken run, merged from `lines` lines. Times are in seconds."""
+
+    speaker: str
+    role: Role
+    text: str
+    kind: Kind | None = None
+    start: float | None = None
+    end: float | None = None
+    lines: int = 1
+
+
+def append_turn(turns: list[Turn], turn: Turn) -> None:
+    """Adds a turn, joining it to the last one when the speaker has not changed."""
+    if turns and turns[-1].speaker == turn.speaker:
+        last = turns.pop()
+        turn = last._replace(text=f"{last.text} {turn.text}", end=turn.end, lines=last.lines + turn.lines)
+    turns.append(turn)
+
+
+@dataclass(slots=True, kw_only=True)
+class Heading:
+    """What is known of an episode apart from its speech."""
+
+    id: str
+    source: str = ""
+    date: datetime.date | None = None
+    unreadable_date: str | None = None
+    program: str | None = None
+    title: str | None = None
+    url: str | None = None
+    split: Split | None = None
+
+
+class Transcript(NamedTuple):
+    heading: Heading
+    lines: list[Line]
+
+
+@dataclass(slots=True, kw_only=True)
+class Episode(Heading):
+    turns: list[Turn]
+    roles_from: RoleSource = "labels"
+
+    @property
+    def host(self) -> str | None:
+        """The host with the most turns."""
+        counts = Counter(turn.speaker for turn in self.turns if turn.role == "host")
+        return counts.most_common(1)[0][0] if counts else None
+
+    @property
+    def two_party(self) -> bool:
+        """One host, one guest and no tape. Speech that the source left unattributed is no party."""
+        parties = {(turn.speaker, turn.role) for turn in self.turns if turn.role != "other" or turn.kind}
+        return sorted(role for _, role in parties) == ["guest", "host"]
+
+
+class Article(NamedTuple):
+    id: str
+    title: str
+    text: str
+    date: datetime.date | None
+    url: str | None = None
+    source: str = ""

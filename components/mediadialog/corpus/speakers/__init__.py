@@ -1,0 +1,1 @@
+"""From labels to people: names, roles and the speaker table."""

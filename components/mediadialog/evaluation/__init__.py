@@ -1,0 +1,1 @@
+"""Scoring generators: likelihood, and what their turns are like."""

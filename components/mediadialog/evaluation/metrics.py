@@ -1,0 +1,41 @@
+"""Each metric, as a statistic of columns that are summed over targets."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from mediadialog.evaluation.bleu import bleu
+from mediadialog.statistics.bootstrap import Floats, Statistic, divide, ratio
+
+
+def perplexity(totals: Mapping[str, Floats]) -> Floats:
+    return np.exp(divide(totals["loss"], totals["tokens"]))
+
+
+def _jaccard(phrases: str, reference: str) -> Statistic:
+    return ratio(f"{phrases}_in_{reference}", f"{phrases}_or_{reference}", 100)
+
+
+LIKELIHOOD: dict[str, Statistic] = {
+    "perplexity": perplexity,
+    "bits_per_byte": ratio("loss", "bytes", 1 / math.log(2)),
+}
+AGAINST_GOLD: dict[str, Statistic] = {
+    "bleu1": bleu(1),
+    "bleu4": bleu(4),
+    "noun_overlap_gold": ratio("nouns_in_gold", "nouns", 100),
+    "entity_overlap_gold": ratio("entities_in_gold", "entities", 100),
+    "noun_jaccard_gold": _jaccard("nouns", "gold"),
+    "entity_jaccard_gold": _jaccard("entities", "gold"),
+}
+OF_ANY_TURN: dict[str, Statistic] = {
+    "words": ratio("words", "replies"),
+    "question_rate": ratio("questions", "replies", 100),
+    "noun_overlap_context": ratio("nouns_in_context", "nouns", 100),
+    "entity_overlap_context": ratio("entities_in_context", "entities", 100),
+    "noun_jaccard_context": _jaccard("nouns", "context"),
+    "entity_jaccard_context": _jaccard("entities", "context"),
+    "nidf": ratio("nidf", "nidf_known"),
+    "without_known_words": lambda totals: totals["replies"] - totals["nidf_known"],
+}

@@ -1,0 +1,60 @@
+"""One generator's stored results, and the figures that follow from them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from mediadialog.evaluation.metrics import AGAINST_GOLD, LIKELIHOOD, OF_ANY_TURN
+from mediadialog.evaluation.phrases import find_phrases
+from mediadialog.evaluation.replies import Case, count_replies
+from mediadialog.evaluation.specificity import Specificity
+from mediadialog.statistics.bootstrap import Estimate, Floats, Statistic, cluster_totals, estimate, resampled
+from mediadialog.workspace.outputs import read_json
+from mediadialog.workspace.tables import read_table, write_table
+
+
+def write_replies(folder: Path, replies: pa.Table, training_turns: Iterable[str]) -> None:
+    """Stores the replies with their counts, and the same counts for the hosts' real turns."""
+    rows = replies.to_pylist()
+    generated = [Case(row["reply"], row["gold"], row["grounding"] + row["history"]) for row in rows]
+    real = [Case(row["gold"], row["gold"], row["history"]) for row in rows]
+    phrases = find_phrases(text for case in generated for text in (case.reply, case.gold, *case.context))
+    specificity = Specificity(training_turns)
+    write_table(folder / "replies.parquet", replies)
+    for name, cases in (("reply", generated), ("gold", real)):
+        counts = count_replies(cases, phrases, specificity)
+        write_table(folder / f"{name}_counts.parquet", {"episode": replies["episode"], **counts})
+
+
+class Results:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.summary: dict[str, Any] = read_json(folder / "summary.json")
+
+    @cached_property
+    def draws(self) -> dict[str, Floats]:
+        """Each metric over the resamples. Generators share their dialogs, so their draws are paired."""
+        dev = {f"dev_{name}": values for name, values in self._draw("dev_scores", LIKELIHOOD).items()}
+        return (
+            self._draw("test_scores", LIKELIHOOD)
+            | dev
+            | self._draw("reply_counts", AGAINST_GOLD | OF_ANY_TURN)
+        )
+
+    def estimates(self) -> dict[str, Estimate]:
+        return {name: estimate(values) for name, values in self.draws.items()}
+
+    def gold_estimates(self) -> dict[str, Estimate]:
+        return {name: estimate(values) for name, values in self._draw("gold_counts", OF_ANY_TURN).items()}
+
+    def replies(self) -> list[dict[str, Any]]:
+        return read_table(self.folder / "replies.parquet").to_pylist()
+
+    def _draw(self, table_name: str, statistics: Mapping[str, Statistic]) -> dict[str, Floats]:
+        table = read_table(self.folder / f"{table_name}.parquet")
+        columns = {name: table[name].to_numpy() for name in table.column_names if name != "episode"}
+        totals = resampled(cluster_totals(table["episode"].to_pylist(), columns))
+        return {name: statistic(totals) for name, statistic in statistics.items()}

@@ -1,0 +1,1 @@
+"""Host-turn generators: encoding, models, scoring and decoding."""

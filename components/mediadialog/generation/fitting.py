@@ -1,0 +1,48 @@
+"""Training one generator."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from mediadialog.generation.config import GeneratorConfig
+from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.generator import Generator, frequent_hosts
+from mediadialog.training.config import ComputeConfig
+from mediadialog.training.devices import device
+from mediadialog.training.loop import Point, train
+
+
+def fit_generator(
+    dialogs: Sequence[Dialog],
+    dev: Sequence[Dialog],
+    config: GeneratorConfig,
+    compute: ComputeConfig,
+    *,
+    checkpoints: Path,
+    on_epoch: Callable[[Point], None] = lambda point: None,
+) -> tuple[Generator, dict[str, Any]]:
+    """The generator at its best epoch, and a summary of its training."""
+    generator = Generator.create(config, frequent_hosts(dialogs))
+    if not config.epochs:
+        return generator, {"curve": [], "best_epoch": 0}
+    encoded = generator.encoder.encode(dialogs)
+    if device().type == "cuda":
+        generator.model.compile_blocks()
+    held_out = generator.encoder.encode(dev).sequences
+    outcome = train(
+        generator.model,
+        encoded.sequences,
+        held_out,
+        config,
+        compute,
+        checkpoints=checkpoints,
+        on_epoch=on_epoch,
+    )
+    return generator, {
+        "curve": outcome.curve,
+        "best_epoch": outcome.best_epoch,
+        "targets": len(encoded.targets),
+        "targets_cut": sum(target.cut for target in encoded.targets),
+        "sequences": len(encoded.sequences),
+        "tokens": int(encoded.sequences.lengths.sum()),
+    }

@@ -1,0 +1,126 @@
+"""The knowledge-grounded generator: any causal language model, with segment and speaker embeddings."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from mediadialog.generation.config import GeneratorConfig
+from mediadialog.generation.encoding import FIRST_HOST, NO_SPEAKER, UNSCORED, Segment
+from mediadialog.training.attention import PACKED, Attender, Packing
+from mediadialog.training.cross_entropy import token_losses
+from mediadialog.training.devices import device
+from mediadialog.training.objective import Objective
+from mediadialog.training.sequences import Batch
+
+
+class GroundedModel(Objective):
+    def __init__(self, lm: Any, config: GeneratorConfig, *, hosts: int = 0) -> None:
+        super().__init__()
+        self.lm, self.precision, self.longest = lm, config.precision, config.max_tokens
+        width = lm.get_input_embeddings().embedding_dim
+        # Both start at zero, so that an untrained generator is exactly its base.
+        self.segments = _zero_embedding(len(Segment), width) if config.segments else None
+        self.speakers = _zero_embedding(FIRST_HOST + hosts, width, NO_SPEAKER) if config.speakers else None
+        self.packs = _tune(lm)
+        words = lm.get_input_embeddings()
+        # A tied matrix gets a dense gradient from the head, and the look-up's few rows are added to that.
+        words.sparse = device().type == "cpu" and words.weight is lm.get_output_embeddings().weight
+
+    def new_parameters(self) -> Iterator[nn.Parameter]:
+        return (weight for name, weight in self.named_parameters() if not name.startswith("lm."))
+
+    def compile_blocks(self) -> None:
+        """Block by block takes seconds, where the whole model takes minutes."""
+        for module in self.lm.modules():
+            if type(module).__name__ in (self.lm._no_split_modules or ()):
+                module.compile(dynamic=True)
+
+    def embed(self, tokens: dict[str, Tensor]) -> Tensor:
+        """[tokens, width]"""
+        embedded = self.lm.get_input_embeddings()(tokens["ids"])
+        if self.segments is not None:
+            embedded = embedded + self.segments(tokens["segments"])
+        if self.speakers is not None:
+            embedded = embedded + self.speakers(tokens["speakers"])
+        return embedded
+
+    def logits(self, batch: Batch, at: Tensor, attender: Attender | None = None) -> Tensor:
+        """[len(at), vocabulary]: the predictions made at the places `at`, and nowhere else."""
+        embedded = self.embed(batch.tokens)
+        if not self.packs:
+            apart = [
+                self.lm(inputs_embeds=one[None], use_cache=False).logits[0]
+                for one in embedded.split(batch.lengths)
+            ]
+            return torch.cat(apart)[at]
+        attender = attender or Packing(batch.lengths, embedded.device, longest=self.longest)
+        return _packed_logits(self.lm, embedded, batch.tokens["positions"], at, attender)
+
+    def scored_tokens(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The places of the tokens that belong to targets, and the loss of each."""
+        places = (batch.tokens["targets"] != UNSCORED).nonzero()[:, 0]
+        return places, token_losses(self.logits(batch, places - 1), batch.tokens["ids"][places])
+
+    def losses(self, batch: Batch) -> Tensor:
+        return self.scored_tokens(batch)[1].sum()[None]
+
+
+def _zero_embedding(count: int, width: int, fixed: int | None = None) -> nn.Embedding:
+    return nn.Embedding.from_pretrained(torch.zeros(count, width), freeze=False, padding_idx=fixed)
+
+
+def _packed_logits(lm: Any, embedded: Tensor, positions: Tensor, at: Tensor, attender: Attender) -> Tensor:
+    output = lm(
+        inputs_embeds=embedded[None],
+        position_ids=positions[None],
+        logits_to_keep=at,
+        attender=attender,
+        use_cache=False,
+    )
+    return output.logits.squeeze(0)
+
+
+def _centred_head(head: nn.Linear, centre: Tensor, hidden: Tensor) -> Tensor:
+    """Logits less a constant for each token, which changes no probability.
+
+    GPT-2's logits lie near -100, where bf16 steps by 0.5. Near zero they keep their precision.
+    """
+    flat, weight = hidden.flatten(0, -2), head.weight
+    shift = -(flat.detach().float() * centre.to(flat.device)).sum(dim=1, keepdim=True)
+    if weight.is_cuda:  # tensor cores want a multiple of 64 rows
+        weight = F.pad(weight, (0, 0, 0, -len(weight) % 64))
+    logits = F.linear(flat, weight, shift)
+    return (logits[:, : head.out_features] if weight.is_cuda else logits).unflatten(0, hidden.shape[:-1])
+
+
+@torch.no_grad()
+def _tune(lm: Any) -> bool:
+    """Switches `lm` to packed attention and a centred head, if a trial shows that it predicts the same.
+
+    A model that fails the trial, such as one with recurrent layers, runs a sequence at a time instead.
+    """
+    lm.to(device()).eval()
+    head, stock = lm.get_output_embeddings(), lm.config._attn_implementation
+    ids = torch.arange(5, 17, device=device())
+    expected = lm(input_ids=ids[None, 5:], use_cache=False).logits[0].log_softmax(dim=1)
+    if not lm._supports_attention_backend:
+        return False
+    lm.set_attn_implementation(PACKED)
+    if isinstance(head, nn.Linear) and head.bias is None:
+        head.forward = partial(_centred_head, head, head.weight.mean(dim=0))  # type: ignore[method-assign]
+    places = torch.arange(12, device=device())
+    try:
+        positions = torch.cat([places[:5], places[:7]])
+        packing = Packing([5, 7], device(), longest=7)
+        logits = _packed_logits(lm, lm.get_input_embeddings()(ids), positions, places[5:], packing)
+        if torch.allclose(logits.log_softmax(dim=1), expected, atol=1e-3):
+            return True
+    except (TypeError, RuntimeError):
+        pass
+    lm.set_attn_implementation(stock)
+    vars(head).pop("forward", None)
+    return False

@@ -1,0 +1,39 @@
+"""Rendering templates. Everything that a template prints is escaped."""
+
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from mediadialog.statistics.bootstrap import Estimate
+
+
+def number(value: float | None, digits: int = 0, scale: float = 1) -> str:
+    return "–" if value is None else f"{value * scale:,.{digits}f}".replace("-", "−")
+
+
+def interval(estimate: Estimate | None, digits: int = 1, scale: float = 1) -> Markup:
+    value, low, high = estimate or Estimate(None)
+    if value is None or low is None:
+        return Markup.escape(number(value, digits, scale))
+    return Markup('{} <span class="interval">{} to {}</span>').format(
+        *(number(v, digits, scale) for v in (value, low, high))
+    )
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("mediadialog.reporting"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number=number, interval=interval)
+    return environment
+
+
+def render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(**values)

@@ -1,0 +1,96 @@
+"""Links from dialogs to documents, stored with all that a generator needs to read them."""
+
+import re
+import sys
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from mediadialog.workspace.outputs import read_json, write_json
+from mediadialog.workspace.tables import open_table, read_records, table_from_rows, write_table
+
+PASSAGE_WORDS = 60
+
+_SENTENCE_END = re.compile(r"(?<=[.?!”\"])\s+(?=[A-Z“\"])|\n+")
+_WORD = re.compile(r"\w{4,}")
+
+
+class Link(NamedTuple):
+    id: str
+    title: str
+    passage: str
+    date: str
+    url: str | None
+
+
+_LINKS = pa.schema(dict.fromkeys(("episode", *Link._fields), pa.string()))
+
+
+class Links(NamedTuple):
+    by_episode: dict[str, list[Link]]
+    summary: dict[str, Any]
+
+
+def write_links(folder: Path, links: Mapping[str, Sequence[Link]], summary: Mapping[str, Any]) -> None:
+    rows = [(episode, *link) for episode, linked in links.items() for link in linked]
+    write_table(folder / "links.parquet", table_from_rows(rows, _LINKS))
+    write_json(
+        folder / "summary.json",
+        {**summary, "dialogs": len(links), "dialogs_with_links": sum(map(bool, links.values()))},
+    )
+
+
+def read_links(folder: Path) -> Links:
+    """The constant file data/none stands for no links."""
+    if folder.is_file():
+        return Links({}, {"protocol": "causal"})
+    by_episode: dict[str, list[Link]] = {}
+    for record in read_records(folder / "links.parquet"):
+        by_episode.setdefault(record.pop("episode"), []).append(Link(**record))
+    return Links(by_episode, read_json(folder / "summary.json"))
+
+
+def make_links(documents: Path, chosen: Sequence[Sequence[int]], queries: Sequence[str]) -> list[list[Link]]:
+    """Links to the chosen documents, each with its passage that best matches the dialog's query."""
+    askers: dict[int, list[int]] = {}
+    for row, numbers in enumerate(chosen):
+        for number in numbers:
+            askers.setdefault(number, []).append(row)
+    links: dict[tuple[int, int], Link] = {}
+    asked = [frozenset(map(sys.intern, _WORD.findall(query.lower()))) for query in queries]
+    for number, document in _read_documents(documents, sorted(askers)):
+        passages = [
+            (passage, set(_WORD.findall(passage.lower()))) for passage in split_passages(document["text"])
+        ]
+        for row in askers[number]:
+            # Longer words are rarer, and count for more.
+            overlaps = [sum(map(len, words & asked[row])) for _, words in passages]
+            best = passages[overlaps.index(max(overlaps))][0]
+            links[row, number] = Link(
+                document["id"], document["title"], best, str(document["date"]), document["url"]
+            )
+    return [[links[row, number] for number in numbers] for row, numbers in enumerate(chosen)]
+
+
+def _read_documents(path: Path, numbers: list[int]) -> Iterator[tuple[int, dict[str, Any]]]:
+    file, first = open_table(path), 0
+    for group in range(file.num_row_groups):
+        last = first + file.metadata.row_group(group).num_rows
+        if here := numbers[bisect_left(numbers, first) : bisect_left(numbers, last)]:
+            rows = file.read_row_group(group).take([number - first for number in here])
+            yield from zip(here, rows.to_pylist(), strict=True)
+        first = last
+
+
+def split_passages(body: str) -> list[str]:
+    """Runs of whole sentences, each of at most PASSAGE_WORDS words."""
+    passages: list[list[str]] = [[]]
+    for sentence in _SENTENCE_END.split(body):
+        words = sentence.split()
+        if passages[-1] and len(passages[-1]) + len(words) > PASSAGE_WORDS:
+            passages.append([])
+        passages[-1] += words
+    return [" ".join(words[:PASSAGE_WORDS]) for words in passages]

@@ -1,0 +1,20 @@
+"""Finds each dialog's candidate documents, under both protocols."""
+
+from mediadialog.corpus.store import read_episodes
+from mediadialog.retrieval.documents import Documents
+from mediadialog.retrieval.engines import open_index
+from mediadialog.retrieval.retrieving import retrieve
+from mediadialog.stages.parameters import Parameters
+from mediadialog.workspace.outputs import atomic_folder
+from mediadialog.workspace.paths import Workspace
+
+
+def run(workspace: Workspace, parameters: Parameters) -> None:
+    data, config = workspace.data, parameters.retrieval
+    dialogs = list(read_episodes(data / "split"))
+    documents = Documents(data / "index" / "documents.parquet")
+    with open_index(data / "index", documents, config, owner=workspace.root) as index:
+        with atomic_folder(data / "retrieved") as folder:
+            retrieve(dialogs, index, documents, folder, protocol="causal", config=config)
+        with atomic_folder(data / "retrieved-oracle") as folder:
+            retrieve(dialogs, index, documents, folder, protocol="oracle", config=config)

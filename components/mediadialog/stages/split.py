@@ -1,0 +1,19 @@
+"""Chooses the dialogs that models use, and assigns each to train, dev or test."""
+
+from mediadialog.corpus.records import SPLITS
+from mediadialog.corpus.splits import split_corpus
+from mediadialog.stages.parameters import Parameters
+from mediadialog.workspace.outputs import atomic_folder
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.progress import note
+
+
+def run(workspace: Workspace, parameters: Parameters) -> None:
+    with atomic_folder(workspace.data / "split") as folder:
+        summary = split_corpus(workspace.data / "valid", folder, parameters.split)
+    for split in SPLITS:
+        note(
+            "{split}: {episodes:,} dialogs, {targets:,} targets ({targets_by_paragraph:,} as the authors' loader counts)".format(
+                split=split, **summary[split]
+            )
+        )

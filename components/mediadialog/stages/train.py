@@ -1,0 +1,30 @@
+"""Trains one generator."""
+
+from mediadialog.corpus.store import read_episodes
+from mediadialog.generation.dialogs import make_dialogs
+from mediadialog.generation.fitting import fit_generator
+from mediadialog.retrieval.links import read_links
+from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.training.curves import curve_logger
+from mediadialog.training.devices import rank
+from mediadialog.workspace.outputs import atomic_folder, remove, write_json
+from mediadialog.workspace.paths import Workspace
+
+
+def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
+    config, data = row_of(parameters.generators, name, "generators"), workspace.data
+    links = read_links(data / config.links)
+    checkpoints = workspace.state / "checkpoints" / "generators" / name
+    generator, summary = fit_generator(
+        make_dialogs(read_episodes(data / "split", split="train"), links.by_episode, config, training=True),
+        make_dialogs(read_episodes(data / "split", split="dev"), links.by_episode, config),
+        config,
+        parameters.compute,
+        checkpoints=checkpoints,
+        on_epoch=curve_logger(data / "curves" / name),
+    )
+    if rank() == 0:
+        with atomic_folder(workspace.model("generators", name)) as folder:
+            generator.save(folder)
+            write_json(folder / "training.json", summary | {"protocol": links.summary["protocol"]})
+        remove(checkpoints)

@@ -1,0 +1,24 @@
+"""Quarantines faulty records, and stops the run when there are too many."""
+
+from mediadialog.corpus.validation.gate import examine, store_valid
+from mediadialog.stages.parameters import Parameters
+from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.outputs import atomic_folder, write_json
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.progress import note
+
+
+def run(workspace: Workspace, parameters: Parameters) -> None:
+    parsed, quality = workspace.data / "parsed", workspace.reports / "quality"
+    with atomic_folder(quality) as folder:
+        verdict = examine(parsed, parameters.validation, parameters.split, docs=folder)
+        write_json(folder / "verdict.json", verdict.to_dict())
+    note(verdict.summary())
+    if not verdict.passed:
+        raise InputError(
+            f"The data failed its quality gate. {quality / 'verdict.json'} lists each faulty record. "
+            "Correct them, or raise the limit under 'validation' in params.yaml."
+        )
+    with atomic_folder(workspace.data / "valid") as folder:
+        store_valid(parsed, folder, verdict)
+        write_json(folder / "summary.json", verdict.counts())

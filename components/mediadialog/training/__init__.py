@@ -1,0 +1,1 @@
+"""Batching, the one DeepSpeed loop, and its checkpoints."""

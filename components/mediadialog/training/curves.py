@@ -1,0 +1,29 @@
+"""Learning curves for DVCLive, which `dvc plots show` draws."""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from mediadialog.training.devices import rank
+
+
+def curve_logger(folder: Path) -> Callable[[dict[str, float]], None]:
+    """Logs nothing on other ranks, or in an image without DVC; a model's summary holds its curve too."""
+    if rank() or not find_spec("dvclive"):
+        return lambda point: None
+    from dvclive import Live
+
+    class Curves(Live):
+        def _init_dvc(self) -> None:
+            """DVC tracks the folder already, and DVCLive's own look at git fails before the first commit."""
+
+    live = Curves(dir=str(folder), dvcyaml=None, save_dvc_exp=False, report=None)
+
+    def log(point: dict[str, float]) -> None:
+        live.step = int(point["step"])
+        for name, value in point.items():
+            if name not in ("step", "epoch"):
+                live.log_metric(name, value)
+        live.make_summary()
+
+    return log

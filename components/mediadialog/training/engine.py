@@ -1,0 +1,76 @@
+"""Setting up DeepSpeed, the same way for one CPU, one GPU and many nodes."""
+
+import logging
+import os
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+import torch
+
+from mediadialog.training.config import ComputeConfig, TrainingConfig
+from mediadialog.training.devices import device, join_ranks, reuse_freed_memory, world_size
+from mediadialog.training.dropout import use_quick_dropout
+from mediadialog.training.objective import NEW_PARTS_RATE, Objective
+
+
+def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfig) -> Any:
+    reuse_freed_memory()
+    _start_process_group()
+    os.environ.setdefault("DS_ACCELERATOR", device().type)
+    with redirect_stdout(sys.stderr):  # DeepSpeed's logger keeps the stream that it finds on import
+        import deepspeed
+    logging.getLogger("DeepSpeed").setLevel(logging.ERROR)
+    # Otherwise a CPU run compiles a shared-memory op: a minute's wait, or an error with no compiler.
+    deepspeed.ops.__compatible_ops__["deepspeed_shm_comm"] = False
+
+    settings = {
+        # The loop makes its own batches and marks each step's end, so these two only satisfy DeepSpeed.
+        "train_micro_batch_size_per_gpu": 1,
+        "gradient_accumulation_steps": 1,
+        "gradient_clipping": 1.0,
+        "zero_optimization": {"stage": compute.zero_stage, "reduce_bucket_size": 50_000_000},
+        "zero_allow_untested_optimizer": True,
+        "zero_force_ds_cpu_optimizer": False,
+        "timers": {"throughput": {"enabled": False}},
+    }
+    model.to(device())
+    if device().type == "cpu":
+        use_quick_dropout(model)
+    engine, *_ = deepspeed.initialize(model=model, optimizer=_optimizer(model, config), config=settings)
+    if world_size() == 1 and compute.zero_stage == 0:
+        engine.enable_backward_allreduce = (
+            False  # it would copy every gradient twice, to average it with itself
+        )
+    return engine
+
+
+def _start_process_group() -> None:
+    join_ranks()
+    if not torch.distributed.is_initialized():
+        # A group of one needs no launcher, and with a store in memory it opens no port beyond loopback.
+        os.environ.setdefault("LOCAL_RANK", "0")
+        os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
+        backend = "nccl" if device().type == "cuda" else "gloo"
+        torch.distributed.init_process_group(
+            backend, store=torch.distributed.HashStore(), rank=0, world_size=1
+        )
+
+
+def _optimizer(model: Objective, config: TrainingConfig) -> torch.optim.Optimizer:
+    new = set(model.new_parameters())
+    groups: dict[tuple[bool, bool], list[torch.nn.Parameter]] = {}
+    for parameter in model.parameters():
+        if parameter.requires_grad:
+            groups.setdefault((parameter in new, parameter.ndim > 1), []).append(parameter)
+    settings = [
+        {
+            "params": parameters,
+            "peak_lr": config.learning_rate * (NEW_PARTS_RATE if is_new else 1),
+            "weight_decay": config.weight_decay if is_matrix else 0.0,
+        }
+        for (is_new, is_matrix), parameters in groups.items()
+    ]
+    if config.optimizer == "radam":
+        return torch.optim.RAdam(settings, lr=config.learning_rate, decoupled_weight_decay=True)
+    return torch.optim.AdamW(settings, lr=config.learning_rate, fused=True)

@@ -1,0 +1,143 @@
+"""The training loop. Every model in the project goes through it."""
+
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from mediadialog.training.checkpoints import Checkpoints, Progress
+from mediadialog.training.config import ComputeConfig, TrainingConfig
+from mediadialog.training.devices import device, gathered, my_share, rank, tokens_per_pass, world_size
+from mediadialog.training.engine import start_engine
+from mediadialog.training.objective import Objective
+from mediadialog.training.sequences import Indices, Sequences, by_length, epoch_steps, split_step
+from mediadialog.workspace.errors import ParameterError
+from mediadialog.workspace.progress import note, progress
+
+Point = dict[str, float]
+
+
+def train(
+    model: Objective,
+    examples: Sequences,
+    dev: Sequences | None,
+    config: TrainingConfig,
+    compute: ComputeConfig,
+    *,
+    checkpoints: Path,
+    on_epoch: Callable[[Point], None] = lambda point: None,
+) -> Progress:
+    """Leaves `model` with the weights of its best epoch on `dev`, or of its last one without `dev`."""
+    model.precision = config.precision
+    engine = start_engine(model, config, compute)
+    # The whole order is fixed in advance, so a resumed run sees what an unbroken one would.
+    epochs = [
+        epoch_steps(examples.lengths, config.tokens_per_step, seed=config.seed, epoch=n)
+        for n in range(config.epochs)
+    ]
+    total = sum(map(len, epochs))
+    identity = (
+        config.model_dump_json(),
+        examples.digest(),
+        dev and dev.digest(),
+        _digest(model),
+        world_size(),
+        compute.zero_stage,
+    )
+    store = Checkpoints(checkpoints, repr(identity), minutes=compute.checkpoint_minutes)
+    store.check_space(model)
+    state, best = store.resume(engine)
+    for point in state.curve:
+        on_epoch(point)
+
+    with progress(None, "Training", unit="steps", total=total, initial=state.step, disable=rank() > 0) as bar:
+        for epoch in range(len(state.curve), config.epochs):
+            if epoch - state.best_epoch >= config.patience:
+                break
+            engine.train()
+            done = state.step - sum(map(len, epochs[:epoch]))
+            for step in epochs[epoch][done:]:
+                _set_rate(engine, state.step, total, config.warmup)
+                torch.manual_seed(hash((config.seed, state.step, rank())) % 2**63)
+                state.epoch_loss += float(train_step(engine, examples, step, tokens_per_pass(compute)))
+                state.epoch_items += int(examples.counts[step, 0].sum())
+                state.step += 1
+                if not math.isfinite(state.epoch_loss):
+                    raise ParameterError(f"The loss diverged at step {state.step}. Lower learning_rate.")
+                bar.set_postfix(loss=f"{state.epoch_loss / max(state.epoch_items, 1):.3f}", refresh=False)
+                bar.update()
+                store.save_if_due(engine, state, best)
+
+            point = {
+                "epoch": epoch + 1,
+                "step": state.step,
+                "train_loss": state.epoch_loss / max(state.epoch_items, 1),
+            }
+            if dev is not None:
+                point["dev_loss"] = mean_loss(model, dev, compute)
+            if dev is None or all(point["dev_loss"] < earlier["dev_loss"] for earlier in state.curve):
+                state.best_epoch = epoch + 1
+                best = _snapshot(model) if dev is not None and epoch + 1 < config.epochs else None
+            state.curve.append(point)
+            state.epoch_loss, state.epoch_items = 0.0, 0
+            on_epoch(point)
+            if rank() == 0:
+                note(", ".join(f"{name.replace('_', ' ')} {value:.4g}" for name, value in point.items()))
+    if best is not None:
+        model.load_state_dict(best, strict=False)
+    engine.destroy()
+    model.eval()
+    return state
+
+
+def train_step(engine: Any, examples: Sequences, step: Indices, budget: int) -> Tensor:
+    """One update. Returns the first loss, summed over all ranks."""
+    model = engine.module
+    # Each loss is divided once, by its items in the whole step. DeepSpeed then averages over the ranks.
+    scale = np.array(model.loss_weights) * world_size() / np.maximum(examples.counts[step].sum(axis=0), 1)
+    weights = torch.tensor(scale, dtype=torch.float32, device=device())
+    passes = split_step(step, examples.lengths, budget=budget, ranks=world_size(), padded=model.pads)[rank()]
+    total = torch.zeros((), device=device())
+    for number, indices in enumerate(passes, 1):
+        engine.set_gradient_accumulation_boundary(number == len(passes))
+        # A rank with nothing to do must still join in, so it runs one example for no weight.
+        sums = engine(examples.batch(indices if len(indices) else step[:1], device())) * bool(len(indices))
+        engine.backward(sums @ weights)
+        engine.step()
+        total += sums[0].detach()
+    if world_size() > 1:
+        torch.distributed.all_reduce(total)
+    return total
+
+
+@torch.no_grad()
+def mean_loss(model: Objective, examples: Sequences, compute: ComputeConfig) -> float:
+    model.eval()
+    groups: Sequence[Indices] = by_length(examples.lengths, tokens_per_pass(compute), padded=model.pads)
+    total = sum(float(model(examples.batch(group, device()))[0]) for group in my_share(groups))
+    return sum(gathered(total)) / max(int(examples.counts[:, 0].sum()), 1)
+
+
+def _set_rate(engine: Any, step: int, total: int, warmup: float) -> None:
+    """Linear warm-up, then linear decay to zero."""
+    rising = round(total * warmup)
+    factor = (step + 1) / (rising + 1) if step < rising else (total - step) / (total - rising)
+    for group in engine.optimizer.param_groups:
+        group["lr"] = group["peak_lr"] * factor
+
+
+def _snapshot(model: Objective) -> dict[str, Tensor]:
+    return {
+        name: weight.detach().to("cpu", copy=True)
+        for name, weight in model.named_parameters()
+        if weight.requires_grad
+    }
+
+
+def _digest(model: Objective) -> list[float]:
+    """Enough of the starting weights to tell one base from another."""
+    return [weight.detach().flatten()[:64].double().sum().item() for weight in model.parameters()]

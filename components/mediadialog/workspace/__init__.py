@@ -1,0 +1,1 @@
+"""Parameters, paths, atomic outputs, locks and child processes."""

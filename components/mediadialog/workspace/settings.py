@@ -1,0 +1,71 @@
+"""Typed settings: the base class of every section of params.yaml, and how they are read."""
+
+import difflib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from mediadialog.workspace.errors import ParameterError
+
+
+def _refuse_booleans(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("expected a number, not true or false")
+    return value
+
+
+_NUMBER = BeforeValidator(_refuse_booleans)
+Count = Annotated[int, Field(ge=0), _NUMBER]
+Size = Annotated[int, Field(gt=0), _NUMBER]
+Rate = Annotated[float, Field(gt=0, allow_inf_nan=False), _NUMBER]
+Weight = Annotated[float, Field(ge=0, allow_inf_nan=False), _NUMBER]
+Share = Annotated[float, Field(ge=0, le=1), _NUMBER]
+# Row names become folder names, stage names and words of a shell command.
+Name = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_-]*$")]
+
+
+class Settings(BaseModel):
+    """Frozen, keyword-only settings that refuse unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, Mapping) else ():
+            if key not in cls.model_fields:
+                close = difflib.get_close_matches(str(key), list(cls.model_fields), n=1)
+                remedy = f"did you mean '{close[0]}'?" if close else f"use {', '.join(cls.model_fields)}"
+                raise ValueError(f"unknown key '{key}'; {remedy}")
+        return values
+
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        values = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise ParameterError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(values, dict):
+        raise ParameterError(f"{path} should hold sections of keys and values.")
+    return values
+
+
+def parse_settings(kind: type[SettingsT], values: Any, *, section: str = "") -> SettingsT:
+    try:
+        return kind.model_validate(values)
+    except ValidationError as error:
+        faults = "; ".join(_describe(fault, section) for fault in error.errors())
+        raise ParameterError(f"params.yaml: {faults}") from None
+
+
+def _describe(fault: Mapping[str, Any], section: str) -> str:
+    key = ".".join(str(part) for part in (section, *fault["loc"]) if part != "") or "top level"
+    message = fault["msg"].removeprefix("Value error, ")
+    given = "" if isinstance(fault["input"], Mapping) else f" (got {fault['input']!r})"
+    return f"{key}: {message}{given}"

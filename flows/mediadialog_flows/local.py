@@ -1,0 +1,31 @@
+"""Running a flow from the command line or from Python."""
+
+import logging
+import os
+
+from mediadialog.workspace.errors import MediaDialogError
+from mediadialog.workspace.paths import Workspace
+from mediadialog_flows.graph import named, read_graph
+
+
+class _WithoutExpectedTracebacks(logging.Filter):
+    def filter(self, record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], MediaDialogError))
+
+
+def hide_expected_tracebacks() -> None:
+    """A stage's own message says what went wrong, and where in the flow it surfaced does not."""
+    for name in ("prefect.flow_runs", "prefect.task_runs"):
+        logging.getLogger(name).addFilter(_WithoutExpectedTracebacks())
+
+
+def run_flow(workspace: Workspace, stage: str | None, *, parallel: int | None) -> dict[str, str]:
+    if stage:
+        named(read_graph(workspace), stage)  # a wrong name fails before any server starts
+    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_ENABLED", "true")
+    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
+
+    from mediadialog_flows.pipeline import reproduce
+
+    hide_expected_tracebacks()
+    return reproduce(str(workspace.root), stage, parallel)

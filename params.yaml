@@ -1,0 +1,79 @@
+# Every setting of the pipeline. docs/parameters.md describes each one.
+
+# Raw material. Each source is a file, a folder or a zip archive, a Kaggle data set, or a crawl of npr.org.
+sources:
+  transcripts: {holds: transcripts, path: data/sample/transcripts}
+  articles: {holds: articles, path: data/sample/articles}
+
+corpus:
+  speakers: data/speakers.csv # your corrections to names and roles
+  hosts: [] # who hosts, where the labels do not say
+  date_order: null # dmy or mdy, for dates such as 01/02/2020
+
+# The share of each kind of record that may be faulty before the run stops.
+validation:
+  files: 0.1
+  episodes: 0.1
+  turns: 0.05
+  articles: 0.1
+
+split:
+  method: auto # auto: the corpus's own split if it has one, else hash. Or hash, or date.
+  dev: 0.1
+  test: 0.1
+  seed: 0
+  dev_from: null # for a split by date
+  test_from: null
+  multi_party: false # true also trains on episodes with more than two speakers
+  without: [] # leave out dialogs with a reporter, caller or clip
+  limit: null # keep at most this many dialogs
+
+retrieval:
+  engine: embedded # or opensearch, for a local server, or a server's URL
+  scoring: bm25 # or tfidf
+  candidates: 50
+  documents: 5 # how many of them ground a dialog
+
+# Each row of `generators` starts from these.
+generator_defaults:
+  base: distilbert/distilgpt2 # any Hugging Face causal model, or a folder
+  layout: script # or emnlp or arxiv, the papers' layouts
+  history: dialog # whole-dialog passes. Or a window: 5 (turns), or "512 tokens".
+  grounding: headlines # or passages
+  segments: true
+  speakers: false
+  guest_loss: false
+  max_tokens: 1024
+  target_tokens: 192
+  grounding_tokens: 128
+  epochs: 2
+  patience: 1
+  optimizer: adamw
+  learning_rate: 0.0001
+  warmup: 0.05
+  weight_decay: 0.01
+  dropout: 0.1
+  tokens_per_step: 4096
+  precision: auto # bf16 where the hardware has it, else fp32
+  seed: 0
+
+# A row is a model in the report. `links` names a folder under data/: none, retrieved or retrieved-oracle.
+generators:
+  base: {links: none, epochs: 0} # untuned, reading the interview as plain text
+  grounded: {links: retrieved, learning_rate: 0.0001}
+
+evaluation:
+  top_k: 5
+  temperature: 1.0
+  max_new_tokens: 96
+  seed: 0
+  generated_dialogs: null # write turns for only this many test dialogs; all are still scored
+
+# Changing these reruns nothing.
+compute:
+  processes: 1 # on each host; one for each GPU
+  hosts: [] # several nodes, reached over SSH
+  zero_stage: 0
+  tokens_per_pass: null # lower it if memory runs out
+  checkpoint_minutes: 10
+  parallel_stages: null # by default, as many as the cores and GPUs allow
