@@ -74,6 +74,88 @@ stages:
       - data/retrieved
       - data/retrieved-oracle
 
+  train-classifier:
+    foreach: ${classifiers}
+    do:
+      cmd: ${stage} train-classifier ${key}
+      params:
+        - labels
+        - classifier_defaults
+        - classifiers.${key}
+      deps:
+        - data/seed-labels
+        - ${labels.folder}
+        - data/split/episodes.parquet
+        - ${code}/stages/train_classifier.py
+        - ${code}/statistics
+        - ${code}/training
+        - ${code}/discourse
+      outs:
+        - data/models/classifiers/${key}
+        - data/results/classifiers/${key}
+
+  label:
+    cmd: ${stage} label
+    params: [labeller]
+    deps:
+      - data/valid
+      - data/models/classifiers/${labeller}
+      - ${code}/stages/label.py
+      - ${code}/training
+      - ${code}/discourse
+    outs:
+      - data/labelled
+
+  analyze:
+    cmd: ${stage} analyze
+    params: [analysis, sources]
+    deps:
+      - data/valid
+      - data/labelled
+      - ${analysis.sample}
+      - ${code}/stages/analyze.py
+      - ${code}/statistics
+      - ${code}/discourse
+      - ${code}/reporting/analysis_outputs.py
+    outs:
+      - data/results/analysis
+
+  role-change:
+    foreach: ${role_change}
+    do:
+      cmd: ${stage} role-change ${key}
+      params:
+        - role_change_defaults
+        - role_change.${key}
+      deps:
+        - data/split
+        - ${code}/stages/role_change.py
+        - ${code}/statistics
+        - ${code}/training
+        - ${code}/discourse
+      outs:
+        - data/results/role-change/${key}
+
+  link:
+    foreach: ${linkers}
+    do:
+      cmd: ${stage} link ${key}
+      params:
+        - retrieval.documents
+        - linker_defaults
+        - linkers.${key}
+      deps:
+        - data/split
+        - data/index/documents.parquet
+        - data/${item.links}
+        - ${code}/stages/link.py
+        - ${code}/training
+        - ${code}/generation
+        - ${code}/linking
+      outs:
+        - data/linked/${key}
+        - data/results/linkers/${key}
+
   train:
     foreach: ${generators}
     do:
@@ -84,6 +166,7 @@ stages:
       deps:
         - data/split
         - data/${item.links}
+        - data/${item.labels}
         - ${code}/stages/train.py
         - ${code}/training
         - ${code}/generation
@@ -100,16 +183,49 @@ stages:
         - data/models/generators/${key}
         - data/split
         - data/${item.links}
+        - data/${item.labels}
         - ${code}/stages/evaluate.py
+        - ${code}/statistics
         - ${code}/training
         - ${code}/generation
         - ${code}/evaluation
       outs:
         - data/results/generators/${key}
 
+  domain:
+    foreach: ${domains}
+    do:
+      cmd: ${stage} domain ${key}
+      params:
+        - domains.${key}
+      deps:
+        - ${item.path}
+        - ${code}/stages/domain.py
+        - ${code}/corpus
+      outs:
+        - data/domains/${key}
+
+  cross-domain:
+    foreach: ${cross_domain}
+    do:
+      cmd: ${stage} cross-domain ${key}
+      params:
+        - domains
+        - cross_domain_defaults
+        - cross_domain.${key}
+      deps:
+        - data/split
+        - data/domains
+        - ${code}/stages/cross_domain.py
+        - ${code}/statistics
+        - ${code}/training
+        - ${code}/generation
+      outs:
+        - data/results/cross-domain/${key}
+
   report:
     cmd: ${stage} report
-    params: [sources, generators]
+    params: [sources, classifiers, labeller, role_change, linkers, generators, cross_domain]
     deps:
       - data/results
       - data/valid

@@ -34,6 +34,58 @@ retrieval:
   candidates: 50
   documents: 5 # how many of them ground a dialog
 
+labels:
+  folder: data/labels # your own labelled questions
+  seed_labels: true # false trains on yours alone
+  dev: 0.1
+  test: 0.1
+
+# Each row of `classifiers` starts from these.
+classifier_defaults:
+  model: encoder # or the baselines mlp, cnn and lstm, on the base's word embeddings
+  base: answerdotai/ModernBERT-base # any Hugging Face encoder, or a folder
+  history: true
+  pooling: mean
+  frozen_layers: 10
+  epochs: 3
+  learning_rate: 0.0001
+  tokens_per_step: 1024
+
+classifiers:
+  default: {}
+
+labeller: default # the classifier that labels the corpus
+
+role_change_defaults:
+  base: sentence-transformers/all-MiniLM-L6-v2
+  frozen_layers: 0
+  max_tokens: 64
+  epochs: 1
+  most_examples: null
+
+role_change:
+  speakers: {speakers: true}
+
+analysis:
+  by: [] # by default host, program and year
+  where: []
+  sample: data/none # or a random sample that you labelled, to correct shares by
+
+linker_defaults:
+  base: distilbert/distilgpt2 # only its tokenizer
+  layers: 6
+  width: 64
+  max_tokens: 320
+  epochs: 3 # between two relinkings
+  rounds: 2 # at most
+  sample: 5 # new candidates tried for each dialog in each round
+  learning_rate: 0.003
+  tokens_per_step: 2048
+
+# `links` names the candidates: retrieved (causal), retrieved-oracle (the paper's procedure) or none.
+linkers:
+  causal: {links: retrieved}
+
 # Each row of `generators` starts from these.
 generator_defaults:
   base: distilbert/distilgpt2 # any Hugging Face causal model, or a folder
@@ -43,6 +95,7 @@ generator_defaults:
   segments: true
   speakers: false
   guest_loss: false
+  requests: false
   max_tokens: 1024
   target_tokens: 192
   grounding_tokens: 128
@@ -57,10 +110,13 @@ generator_defaults:
   precision: auto # bf16 where the hardware has it, else fp32
   seed: 0
 
-# A row is a model in the report. `links` names a folder under data/: none, retrieved or retrieved-oracle.
+# A row is a model in the report, and names its inputs under data/.
+# links: none, retrieved, retrieved-oracle or linked/LINKER. labels: none or labelled.
 generators:
-  base: {links: none, epochs: 0} # untuned, reading the interview as plain text
-  grounded: {links: retrieved, learning_rate: 0.0001}
+  base: {links: none, labels: none, epochs: 0} # untuned, reading the interview as plain text
+  plain: {links: none, labels: none, learning_rate: 0.0001}
+  speaker: {links: none, labels: none, speakers: true, epochs: 1}
+  grounded: {links: linked/causal, labels: labelled, requests: true, dialog_weight: 2, pattern_weight: 1, types_weight: 1}
 
 evaluation:
   top_k: 5
@@ -68,6 +124,13 @@ evaluation:
   max_new_tokens: 96
   seed: 0
   generated_dialogs: null # write turns for only this many test dialogs; all are still scored
+  control_sets: 10
+  probe_dialogs: 2000
+
+# Perplexity across corpora, such as `dailydialog: {path: ...}` and `tuned: {tuned_on: dailydialog}`.
+domains: {}
+cross_domain_defaults: {layout: arxiv, segments: false}
+cross_domain: {}
 
 # Changing these reruns nothing.
 compute:

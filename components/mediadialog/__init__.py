@@ -9,17 +9,21 @@ from mediadialog.workspace.telemetry import switch_off_telemetry
 if TYPE_CHECKING:
     from mediadialog.corpus.conversion import convert
     from mediadialog.corpus.validation.checking import check
+    from mediadialog.discourse.labelling import label
+    from mediadialog.reporting.analyzing import analyze
     from mediadialog.stages.control import init, run
     from mediadialog.stages.example import example
 
-__all__ = ["MediaDialogError", "check", "convert", "example", "init", "run"]
+__all__ = ["MediaDialogError", "analyze", "check", "convert", "example", "init", "label", "run"]
 
 # Imported on first use, so that no command pays for another's libraries.
 _HOMES = {
+    "analyze": "reporting.analyzing",
     "check": "corpus.validation.checking",
     "convert": "corpus.conversion",
     "example": "stages.example",
     "init": "stages.control",
+    "label": "discourse.labelling",
     "run": "stages.control",
 }
 

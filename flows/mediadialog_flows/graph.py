@@ -22,9 +22,7 @@ def read_graph(workspace: Workspace) -> Graph:
         with Repo(str(workspace.root)) as repo:
             graph = repo.index.graph
             needs = {
-                stage.name: sorted(
-                    other.name for other in graph.successors(stage) if not other.is_data_source
-                )
+                stage.name: sorted(other.name for other in graph.successors(stage) if not other.is_data_source)
                 for stage in graph
                 if not stage.is_data_source
             }

@@ -16,6 +16,4 @@ def reproduce(workspace: str, stage: str | None = None, parallel: int | None = N
     found = Workspace(Path(workspace))
     with exclusive(found.state / "run.lock", waiting_for="another run in this workspace"):
         graph = read_graph(found)
-        return run_stages(
-            found, leading_to(graph, named(graph, stage)) if stage else graph, parallel=parallel
-        )
+        return run_stages(found, leading_to(graph, named(graph, stage)) if stage else graph, parallel=parallel)

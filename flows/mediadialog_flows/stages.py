@@ -82,9 +82,7 @@ def _task_for(stage: str, run: Run) -> Any:
     )
     def run_stage(earlier: list[str]) -> Any:
         outcome = _reproduce(stage, run) if stage in run.stale or RAN in earlier else CACHED
-        return (
-            Completed(name="Cached", message="Up to date in DVC.", data=CACHED) if outcome == CACHED else RAN
-        )
+        return Completed(name="Cached", message="Up to date in DVC.", data=CACHED) if outcome == CACHED else RAN
 
     return run_stage
 

@@ -20,10 +20,7 @@ def main() -> None:
         _fail(str(error), error.status)
     except OSError as error:
         if error.errno == errno.ENOSPC or os.strerror(errno.ENOSPC) in str(error):
-            _fail(
-                "The disk is full, and nothing half-written was kept. Free some space and run again.",
-                SERVICE_FAILED,
-            )
+            _fail("The disk is full, and nothing half-written was kept. Free some space and run again.", SERVICE_FAILED)
         if not error.filename:
             raise
         _fail(

@@ -11,7 +11,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (transcripts.convert, transcripts.check, pipeline.init, pipeline.run, pipeline.example):
+for command in (
+    transcripts.convert,
+    transcripts.check,
+    transcripts.label,
+    transcripts.analyze,
+    pipeline.init,
+    pipeline.run,
+    pipeline.example,
+):
     app.command()(command)
 app.command(hidden=True)(pipeline.stage)
 app.command(hidden=True)(pipeline.attach)

@@ -18,22 +18,15 @@ def init(
         Literal["sample", "interview"], typer.Option(help="The bundled fiction, or both papers in full.")
     ] = "sample",
     transcripts: Annotated[list[Path] | None, typer.Option(help="Your transcripts. May be repeated.")] = None,
-    articles: Annotated[
-        list[Path] | None, typer.Option(help="Dated articles to ground on. May be repeated.")
-    ] = None,
+    articles: Annotated[list[Path] | None, typer.Option(help="Dated articles to ground on. May be repeated.")] = None,
     settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Change params.yaml. May be repeated."),
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change params.yaml. May be repeated.")
     ] = None,
 ) -> None:
     """Make a workspace."""
     print(
         mediadialog.init(
-            folder,
-            preset=preset,
-            transcripts=transcripts or (),
-            articles=articles or (),
-            settings=settings or (),
+            folder, preset=preset, transcripts=transcripts or (), articles=articles or (), settings=settings or ()
         )
     )
     note(f"Next: cd {shlex.quote(str(folder))} && mediadialog run")
@@ -49,9 +42,7 @@ def run(stage: Annotated[str | None, typer.Argument(help="Stop after this stage.
 
 
 def example(
-    generator: Annotated[
-        str | None, typer.Argument(help="A row of `generators`. By default, the last.")
-    ] = None,
+    generator: Annotated[str | None, typer.Argument(help="A row of `generators`. By default, the last.")] = None,
     episode: Annotated[str | None, typer.Option(help="By default, the first training dialog.")] = None,
     number: Annotated[int, typer.Option(help="Which of the dialog's sequences.")] = 1,
 ) -> None:

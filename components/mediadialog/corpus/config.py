@@ -64,8 +64,6 @@ class SplitConfig(Settings):
     def _leaves_three_parts(self) -> Self:
         if not (self.dev > 0 and self.test > 0 and self.dev + self.test < 1):
             raise ValueError("dev and test must each be above 0, and together under 1")
-        if self.method == "date" and not (
-            self.dev_from and self.test_from and self.dev_from < self.test_from
-        ):
+        if self.method == "date" and not (self.dev_from and self.test_from and self.dev_from < self.test_from):
             raise ValueError("a split by date needs dev_from and a later test_from")
         return self

@@ -40,9 +40,7 @@ def convert(
         speaker_table: A CSV file to write, with one row a person.
     """
     target = Path(output) if isinstance(output, str | Path) else None
-    to = to or next(
-        (name for name in get_args(Format) if target and target.suffix.lower() == f".{name}"), "jsonl"
-    )
+    to = to or next((name for name in get_args(Format) if target and target.suffix.lower() == f".{name}"), "jsonl")
     if to not in get_args(Format):
         raise InputError(f"Cannot write '{to}'. Choose {', '.join(get_args(Format))}.")
     if target is None and to in ("parquet", "convokit"):
@@ -60,25 +58,18 @@ def convert(
         _write_text(episodes, output, to)
     if speaker_table:
         rows = list(reading.speakers.rows())
-        with (
-            atomic_path(Path(speaker_table)) as draft,
-            draft.open("w", encoding="utf-8-sig", newline="") as stream,
-        ):
+        with atomic_path(Path(speaker_table)) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
             writers.write_csv(rows, list(rows[0]), stream)
     for line in reading.ledger.summary():
         note(line)
     return turns
 
 
-def refuse_to_overwrite(
-    target: Path, inputs: Iterable[Path], *, replaceable: Collection[str] | None = None
-) -> None:
+def refuse_to_overwrite(target: Path, inputs: Iterable[Path], *, replaceable: Collection[str] | None = None) -> None:
     """An output may replace an earlier output, but never an input or a folder of other things."""
     if any(path.resolve().is_relative_to(target.resolve()) for path in inputs):
         raise InputError(f"Writing {target} would overwrite an input. Choose another output.")
-    if target.is_dir() and (
-        replaceable is None or any(child.name not in replaceable for child in target.iterdir())
-    ):
+    if target.is_dir() and (replaceable is None or any(child.name not in replaceable for child in target.iterdir())):
         raise InputError(f"{target} is a folder that writing would replace. Choose another output.")
 
 

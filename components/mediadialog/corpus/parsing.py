@@ -8,7 +8,7 @@ import pyarrow as pa
 from mediadialog.corpus.ledger import Finding, Ledger
 from mediadialog.corpus.readers.articles import read_articles
 from mediadialog.corpus.reading import Reading
-from mediadialog.corpus.speakers.table import OWN_COLUMNS
+from mediadialog.corpus.speakers.table import OWN_COLUMNS, SpeakerTable
 from mediadialog.corpus.store import write_articles, write_episodes
 from mediadialog.workspace.outputs import read_json, write_json
 from mediadialog.workspace.tables import read_records, table_from_rows, write_table
@@ -16,21 +16,17 @@ from mediadialog.workspace.tables import read_records, table_from_rows, write_ta
 _FINDINGS = pa.schema(dict.fromkeys(Finding._fields, pa.string()))
 
 
-def parse_corpus(
-    reading: Reading, transcripts: Sequence[Path], articles: Sequence[Path], folder: Path
-) -> None:
+def parse_corpus(reading: Reading, transcripts: Sequence[Path], articles: Sequence[Path], folder: Path) -> None:
     write_episodes(folder, reading.episodes(transcripts))
     write_articles(folder / "articles.parquet", read_articles(articles, reading.ledger, reading.date_order))
-    types = dict.fromkeys((*OWN_COLUMNS, *reading.speakers.user_columns), pa.string()) | {
-        "episodes": pa.int32()
-    }
-    write_table(
-        folder / "speakers.parquet", pa.Table.from_pylist(list(reading.speakers.rows()), pa.schema(types))
-    )
+    write_speakers(folder, reading.speakers)
     write_findings(folder / "findings.parquet", reading.ledger.findings)
-    write_json(
-        folder / "notes.json", {"files_read": reading.ledger.files_read, "notes": +reading.ledger.notes}
-    )
+    write_json(folder / "notes.json", {"files_read": reading.ledger.files_read, "notes": +reading.ledger.notes})
+
+
+def write_speakers(folder: Path, speakers: SpeakerTable) -> None:
+    types = dict.fromkeys((*OWN_COLUMNS, *speakers.user_columns), pa.string()) | {"episodes": pa.int32()}
+    write_table(folder / "speakers.parquet", pa.Table.from_pylist(list(speakers.rows()), pa.schema(types)))
 
 
 def write_findings(path: Path, findings: Sequence[Finding]) -> None:

@@ -7,9 +7,7 @@ The patterns keep to what both Python's and Polars' regular expressions accept.
 import re
 from collections.abc import Iterable
 
-_AUXILIARY = (
-    r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|have|had)(?:n['’]t)?|won['’]t|can['’]t"
-)
+_AUXILIARY = r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|have|had)(?:n['’]t)?|won['’]t|can['’]t"
 _WH = r"(?:what|how|why|when|where|who|whom|whose|which)"
 _LEAD_IN = r"(?:(?:so|and|but|well|now|okay|ok|right|then|um|uh|yeah|i mean|you know)[, ]+)*"
 _START = rf"(?:^|[.!:;]\s+|\b(?:so|and|but|well|okay|um|uh|me|mean)[, ]+){_LEAD_IN}"

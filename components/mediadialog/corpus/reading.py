@@ -81,14 +81,10 @@ class Reading:
             raise InputError(" ".join([f"No transcript was found in {', '.join(map(str, paths))}.", *causes]))
         if unmatched_hosts:
             speakers = ", ".join(name for name, _ in names.most_common(12))
-            raise InputError(
-                f"The host '{min(unmatched_hosts)}' matches no single speaker. They include: {speakers}."
-            )
+            raise InputError(f"The host '{min(unmatched_hosts)}' matches no single speaker. They include: {speakers}.")
         return len(ids)
 
-    def _finish(
-        self, spool: IO[bytes], count: int, spellings: Spellings, overrides: Overrides
-    ) -> Iterator[Episode]:
+    def _finish(self, spool: IO[bytes], count: int, spellings: Spellings, overrides: Overrides) -> Iterator[Episode]:
         with spool:
             spool.seek(0)
             for _ in range(count):
@@ -96,10 +92,7 @@ class Reading:
                 yield self._settle(heading, draft, spellings, overrides)
 
     def _settle(self, heading: Heading, draft: Draft, spellings: Spellings, overrides: Overrides) -> Episode:
-        found = {
-            person: overrides.find(heading.id, person.name, spellings.usual(person))
-            for person in draft.people
-        }
+        found = {person: overrides.find(heading.id, person.name, spellings.usual(person)) for person in draft.people}
         for person, override in found.items():
             if override and override.role:
                 person.role, person.kind = override.role, override.kind
@@ -107,15 +100,10 @@ class Reading:
         self.ledger.notes["episodes whose host was inferred"] += roles_from == "inferred"
         self.ledger.notes["episodes whose date could not be read"] += heading.unreadable_date is not None
 
-        names = {
-            person: (override and override.name) or spellings.usual(person)
-            for person, override in found.items()
-        }
+        names = {person: (override and override.name) or spellings.usual(person) for person, override in found.items()}
         turns: list[Turn] = []
         for person, text, start, end, lines in draft.runs:
-            append_turn(
-                turns, Turn(names[person], person.role or "guest", text, person.kind, start, end, lines)
-            )
+            append_turn(turns, Turn(names[person], person.role or "guest", text, person.kind, start, end, lines))
         for person, override in found.items():
             self.speakers.add(names[person], person, override.columns if override else {})
         values = {name: getattr(heading, name) for name in _HEADING_FIELDS}

@@ -22,20 +22,20 @@ def stable_fraction(*parts: object) -> float:
     return (int.from_bytes(digest) >> 11) / 2**53
 
 
-def assign_split(
-    episode: str, date: datetime.date | None, released: Split | None, config: SplitConfig
-) -> Split | None:
+def hashed_split(episode: str, *, dev: float, test: float, seed: object) -> Split:
+    fraction = stable_fraction(seed, episode)
+    return "test" if fraction < test else "dev" if fraction < test + dev else "train"
+
+
+def assign_split(episode: str, date: datetime.date | None, released: Split | None, config: SplitConfig) -> Split | None:
     """Depends on this episode alone, so adding others moves nothing. None for an undated one, by date."""
     if config.method == "date":
         assert config.dev_from
         assert config.test_from
-        return date and (
-            "test" if date >= config.test_from else "dev" if date >= config.dev_from else "train"
-        )
+        return date and ("test" if date >= config.test_from else "dev" if date >= config.dev_from else "train")
     if config.method == "auto" and released:
         return released
-    fraction = stable_fraction(config.seed, episode)
-    return "test" if fraction < config.test else "dev" if fraction < config.test + config.dev else "train"
+    return hashed_split(episode, dev=config.dev, test=config.test, seed=config.seed)
 
 
 def split_corpus(source: Path, folder: Path, config: SplitConfig) -> dict[str, Any]:

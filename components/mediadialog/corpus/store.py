@@ -54,6 +54,10 @@ ARTICLES = pa.schema(
 _DERIVED = ("host", "two_party", "turns")
 
 
+def is_stored_corpus(folder: Path) -> bool:
+    return all((folder / f"{name}.parquet").is_file() for name in ("episodes", "turns", "speakers"))
+
+
 def write_episodes(folder: Path, episodes: Iterable[Episode]) -> None:
     with (
         row_writer(folder / "episodes.parquet", EPISODES) as headings,
@@ -69,9 +73,7 @@ def write_episodes(folder: Path, episodes: Iterable[Episode]) -> None:
 def read_episodes(folder: Path, *, split: str | None = None) -> Iterator[Episode]:
     headings = {
         record.pop("episode"): record
-        for record in read_records(
-            folder / "episodes.parquet", [n for n in EPISODES.names if n not in _DERIVED]
-        )
+        for record in read_records(folder / "episodes.parquet", [n for n in EPISODES.names if n not in _DERIVED])
         if split in (None, record["split"])
     }
     batches = _batches_of(folder / "turns.parquet", headings.keys() if split else None)

@@ -5,9 +5,7 @@ import re
 from contextlib import suppress
 
 _ID = r"(?:\d{5,}|(?:nx|g)-s1-\d+(?:-e\d+)?)"
-_STORY = re.compile(
-    rf"(?:/\d{{4}}/\d\d/\d\d/|/transcripts/|[?&]s(?:tory)?Id=|text\.npr\.org/)({_ID})(?![\w-])"
-)
+_STORY = re.compile(rf"(?:/\d{{4}}/\d\d/\d\d/|/transcripts/|[?&]s(?:tory)?Id=|text\.npr\.org/)({_ID})(?![\w-])")
 _DATE = re.compile(r"/(\d{4})/(\d\d)/(\d\d)/")
 
 

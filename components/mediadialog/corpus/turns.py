@@ -55,12 +55,7 @@ def merge_lines(transcript: Transcript, ledger: Ledger) -> Draft:
                 on_tape = on_tape and not (person.heard_live or person.role == "host" or person.kind)
                 person.heard_live |= not on_tape
             run = runs[-1][1]
-            if (
-                run
-                and run[-1].text == speech
-                and run[-1].start == line.start
-                and len(speech) >= _SHORTEST_DUPLICATE
-            ):
+            if run and run[-1].text == speech and run[-1].start == line.start and len(speech) >= _SHORTEST_DUPLICATE:
                 ledger.findings.append(Finding("turns", episode, DUPLICATE_TURN, f"{person.name}: {speech}"))
             else:
                 run.append(line if speech is line.text else line._replace(text=speech))
@@ -69,11 +64,7 @@ def merge_lines(transcript: Transcript, ledger: Ledger) -> Draft:
     people = list(dict.fromkeys(person for person, _ in runs))
     _mark_clips(people)
     return Draft(
-        people,
-        [
-            (who, " ".join([line.text for line in run]), run[0].start, run[-1].end, len(run))
-            for who, run in runs
-        ],
+        people, [(who, " ".join([line.text for line in run]), run[0].start, run[-1].end, len(run)) for who, run in runs]
     )
 
 

@@ -9,20 +9,7 @@ from typing import IO, Any
 from mediadialog.corpus.readers.rows import FORMULA_OPENERS
 from mediadialog.corpus.records import Episode
 
-COLUMNS = (
-    "episode",
-    "turn",
-    "speaker",
-    "role",
-    "kind",
-    "text",
-    "start",
-    "end",
-    "date",
-    "program",
-    "title",
-    "url",
-)
+COLUMNS = ("episode", "turn", "speaker", "role", "kind", "text", "start", "end", "date", "program", "title", "url")
 
 
 def _heading(episode: Episode) -> dict[str, Any]:
@@ -35,17 +22,7 @@ def turn_records(episodes: Iterable[Episode]) -> Iterator[dict[str, Any]]:
     for episode in episodes:
         heading = _heading(episode).values()
         for index, turn in enumerate(episode.turns):
-            values = (
-                episode.id,
-                index,
-                turn.speaker,
-                turn.role,
-                turn.kind,
-                turn.text,
-                turn.start,
-                turn.end,
-                *heading,
-            )
+            values = (episode.id, index, turn.speaker, turn.role, turn.kind, turn.text, turn.start, turn.end, *heading)
             yield {key: value for key, value in zip(COLUMNS, values, strict=True) if value is not None}
 
 
@@ -105,24 +82,12 @@ def write_convokit(episodes: Iterable[Episode], folder: Path) -> None:
         stream.writelines(f"{json.dumps(utterance)}\n" for utterance in utterances())
     text, whole, real = ([str(kind)] for kind in (str, int, float))
     index = {
-        "utterances-index": {
-            "episode": text,
-            "order": whole,
-            "role": text,
-            "kind": text,
-            "start": real,
-            "end": real,
-        },
+        "utterances-index": {"episode": text, "order": whole, "role": text, "kind": text, "start": real, "end": real},
         "speakers-index": {"name": text},
         "conversations-index": dict.fromkeys(("date", "program", "title", "url"), text),
         "overall-index": {},
         "version": 1,
         "vectors": [],
     }
-    for name, content in {
-        "speakers": speakers,
-        "conversations": conversations,
-        "corpus": {},
-        "index": index,
-    }.items():
+    for name, content in {"speakers": speakers, "conversations": conversations, "corpus": {}, "index": index}.items():
         (folder / f"{name}.json").write_text(json.dumps(content), encoding="ascii")

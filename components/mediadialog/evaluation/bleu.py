@@ -8,12 +8,7 @@ from sacrebleu.metrics.bleu import BLEU
 from mediadialog.statistics.bootstrap import Floats, Statistic
 
 _ORDERS = range(1, 5)
-COLUMNS = (
-    *(f"matched_{n}" for n in _ORDERS),
-    *(f"ngrams_{n}" for n in _ORDERS),
-    "reply_length",
-    "gold_length",
-)
+COLUMNS = (*(f"matched_{n}" for n in _ORDERS), *(f"ngrams_{n}" for n in _ORDERS), "reply_length", "gold_length")
 
 
 def bleu_counts(replies: Sequence[str], golds: Sequence[str]) -> dict[str, Floats]:

@@ -6,3 +6,5 @@ from mediadialog.workspace.settings import Size
 
 class EvaluationConfig(DecodingConfig):
     generated_dialogs: Size | None = None
+    control_sets: Size = 10
+    probe_dialogs: Size = 2000

@@ -28,11 +28,9 @@ def score_targets(generator: Generator, dialogs: Sequence[Dialog], compute: Comp
     return pa.table(_keys(encoded.targets) | {"loss": generator.score(encoded, compute)} | sizes)
 
 
-def dialogs_to_generate(dialogs: Sequence[Dialog], config: EvaluationConfig) -> list[Dialog]:
+def some_dialogs(dialogs: Sequence[Dialog], count: int | None) -> list[Dialog]:
     """The same ones for every generator."""
-    return sorted(dialogs, key=lambda dialog: stable_fraction("generate", dialog.id))[
-        : config.generated_dialogs
-    ]
+    return sorted(dialogs, key=lambda dialog: stable_fraction("generate", dialog.id))[:count]
 
 
 def generate_replies(
@@ -46,9 +44,7 @@ def generate_replies(
         | {
             "reply": [reply.text for reply in replies],
             "gold": [dialog.turns[turn].text for dialog, turn in places],
-            "history": [
-                [t.text for t in dialog.turns[max(0, turn - CONTEXT_TURNS) : turn]] for dialog, turn in places
-            ],
+            "history": [[t.text for t in dialog.turns[max(0, turn - CONTEXT_TURNS) : turn]] for dialog, turn in places],
             "grounding": pa.array([list(dialog.grounding) for dialog, _ in places], pa.list_(pa.string())),
         }
     )

@@ -17,10 +17,7 @@ def _jaccard(phrases: str, reference: str) -> Statistic:
     return ratio(f"{phrases}_in_{reference}", f"{phrases}_or_{reference}", 100)
 
 
-LIKELIHOOD: dict[str, Statistic] = {
-    "perplexity": perplexity,
-    "bits_per_byte": ratio("loss", "bytes", 1 / math.log(2)),
-}
+LIKELIHOOD: dict[str, Statistic] = {"perplexity": perplexity, "bits_per_byte": ratio("loss", "bytes", 1 / math.log(2))}
 AGAINST_GOLD: dict[str, Statistic] = {
     "bleu1": bleu(1),
     "bleu4": bleu(4),
@@ -38,4 +35,10 @@ OF_ANY_TURN: dict[str, Statistic] = {
     "entity_jaccard_context": _jaccard("entities", "context"),
     "nidf": ratio("nidf", "nidf_known"),
     "without_known_words": lambda totals: totals["replies"] - totals["nidf_known"],
+}
+HOST_MATCHING: dict[str, Statistic] = {
+    "host_accuracy": ratio("generated_first", "turns"),
+    "host_mrr": ratio("generated_reciprocal_rank", "turns"),
+    "host_accuracy_gold": ratio("gold_first", "turns"),
+    "host_mrr_gold": ratio("gold_reciprocal_rank", "turns"),
 }

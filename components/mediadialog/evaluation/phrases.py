@@ -25,9 +25,7 @@ def _pipeline() -> Any:
     prefix = install_once(
         [f"spacy-model-{MODEL} =={VERSION}"], cache_folder() / f"{MODEL}-{VERSION}", dependencies=False
     )
-    return spacy.load(
-        prefix / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["lemmatizer", "senter"]
-    )
+    return spacy.load(prefix / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["lemmatizer", "senter"])
 
 
 def find_phrases(texts: Iterable[str]) -> dict[str, Phrases]:

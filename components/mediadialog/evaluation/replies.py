@@ -20,9 +20,7 @@ class Case(NamedTuple):
     context: Sequence[str]
 
 
-def count_replies(
-    cases: Sequence[Case], phrases: Mapping[str, Phrases], specificity: Specificity
-) -> dict[str, Floats]:
+def count_replies(cases: Sequence[Case], phrases: Mapping[str, Phrases], specificity: Specificity) -> dict[str, Floats]:
     rows = [_count(case, phrases, specificity) for case in cases]
     columns = {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
     return columns | bleu_counts([case.reply for case in cases], [case.gold for case in cases])
@@ -41,8 +39,5 @@ def _count(case: Case, phrases: Mapping[str, Phrases], specificity: Specificity)
         counts[kind] = len(said)
         for name, texts in (("gold", [case.gold]), ("context", case.context)):
             reference = frozenset().union(*(getattr(phrases[text], kind) for text in texts))
-            counts[f"{kind}_in_{name}"], counts[f"{kind}_or_{name}"] = (
-                len(said & reference),
-                len(said | reference),
-            )
+            counts[f"{kind}_in_{name}"], counts[f"{kind}_or_{name}"] = (len(said & reference), len(said | reference))
     return counts

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from mediadialog.evaluation.metrics import AGAINST_GOLD, LIKELIHOOD, OF_ANY_TURN
+from mediadialog.evaluation.metrics import AGAINST_GOLD, HOST_MATCHING, LIKELIHOOD, OF_ANY_TURN
 from mediadialog.evaluation.phrases import find_phrases
 from mediadialog.evaluation.replies import Case, count_replies
 from mediadialog.evaluation.specificity import Specificity
@@ -16,14 +16,13 @@ from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.tables import read_table, write_table
 
 
-def write_replies(folder: Path, replies: pa.Table, training_turns: Iterable[str]) -> None:
-    """Stores the replies with their counts, and the same counts for the hosts' real turns."""
+def write_reply_counts(folder: Path, replies: pa.Table, training_turns: Iterable[str]) -> None:
+    """Stores the counts behind the replies' metrics, and the same counts for the hosts' real turns."""
     rows = replies.to_pylist()
     generated = [Case(row["reply"], row["gold"], row["grounding"] + row["history"]) for row in rows]
     real = [Case(row["gold"], row["gold"], row["history"]) for row in rows]
     phrases = find_phrases(text for case in generated for text in (case.reply, case.gold, *case.context))
     specificity = Specificity(training_turns)
-    write_table(folder / "replies.parquet", replies)
     for name, cases in (("reply", generated), ("gold", real)):
         counts = count_replies(cases, phrases, specificity)
         write_table(folder / f"{name}_counts.parquet", {"episode": replies["episode"], **counts})
@@ -37,12 +36,10 @@ class Results:
     @cached_property
     def draws(self) -> dict[str, Floats]:
         """Each metric over the resamples. Generators share their dialogs, so their draws are paired."""
-        dev = {f"dev_{name}": values for name, values in self._draw("dev_scores", LIKELIHOOD).items()}
-        return (
-            self._draw("test_scores", LIKELIHOOD)
-            | dev
-            | self._draw("reply_counts", AGAINST_GOLD | OF_ANY_TURN)
-        )
+        draws = self._draw("test_scores", LIKELIHOOD)
+        for part in ("dev", "control") if self.summary["protocol"] == "oracle" else ("dev",):
+            draws |= {f"{part}_{name}": values for name, values in self._draw(f"{part}_scores", LIKELIHOOD).items()}
+        return draws | self._draw("reply_counts", AGAINST_GOLD | OF_ANY_TURN) | self._draw("host_matching", HOST_MATCHING)
 
     def estimates(self) -> dict[str, Estimate]:
         return {name: estimate(values) for name, values in self.draws.items()}

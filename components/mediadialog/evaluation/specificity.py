@@ -21,8 +21,4 @@ class Specificity:
     def of(self, text: str) -> float | None:
         """Unknown words are skipped, so that gibberish earns nothing. None when no word is known."""
         counts = [self._counts[word] for word in _WORD.findall(text.lower()) if word in self._counts]
-        return (
-            sum(self._most - math.log(count) for count in counts) / self._span / len(counts)
-            if counts
-            else None
-        )
+        return sum(self._most - math.log(count) for count in counts) / self._span / len(counts) if counts else None

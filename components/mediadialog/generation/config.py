@@ -5,11 +5,13 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from mediadialog.training.config import TrainingConfig
-from mediadialog.workspace.settings import Count, Rate, Settings, Size
+from mediadialog.workspace.settings import Count, Rate, Settings, Size, Weight
 
 
 class GeneratorConfig(TrainingConfig):
     links: str
+    labels: Literal["none", "labelled"] = "none"
+    model: Literal["causal", "memnet", "rezero"] = "causal"
     base: str = "distilbert/distilgpt2"
     layout: Literal["script", "emnlp", "arxiv"] = "script"
     history: Literal["dialog"] | Size | Annotated[str, Field(pattern=r"^[1-9]\d* tokens$")] = "dialog"
@@ -17,22 +19,35 @@ class GeneratorConfig(TrainingConfig):
     segments: bool = True
     speakers: bool = False
     guest_loss: bool = False
+    requests: bool = False
+    dialog_weight: Rate = 1.0
+    pattern_weight: Weight = 0.0
+    types_weight: Weight = 0.0
     max_tokens: Size = 1024
     target_tokens: Size = 192
     grounding_tokens: Size = 128
+    # Only for the two encoder-decoders, which start from nothing and take just their tokenizer from `base`.
+    layers: Size = 6
+    width: Annotated[Size, Field(multiple_of=32)] = 256
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.layout == "emnlp" and self.history == "dialog":
-            raise ValueError(
-                "layout emnlp marks one target an example, so it needs a window such as history: 5"
-            )
-        if self.layout == "emnlp" and self.speakers:
-            raise ValueError("layout emnlp has no place for a speaker; use script or arxiv")
-        if self.max_tokens < self.target_tokens + self.grounding_tokens + 32:
-            raise ValueError(
-                "max_tokens leaves no room for history beside target_tokens and grounding_tokens"
-            )
+        faults = {
+            "layout emnlp marks one target an example, so it needs a window such as history: 5": (
+                self.layout == "emnlp" and self.history == "dialog"
+            ),
+            "layout emnlp has no place for a speaker; use script or arxiv": self.layout == "emnlp" and self.speakers,
+            "max_tokens leaves no room for history beside target_tokens and grounding_tokens": (
+                self.max_tokens < self.target_tokens + self.grounding_tokens + 32
+            ),
+            "requests and types_weight need labels: labelled": (self.requests or self.types_weight) and self.labels == "none",
+            "requests are written into a turn's label, so they need layout: script": self.requests and self.layout != "script",
+            "an encoder-decoder needs layout: emnlp, at least one epoch, and no auxiliary loss": self.model != "causal"
+            and (self.layout != "emnlp" or not self.epochs or self.pattern_weight or self.types_weight),
+        }
+        for fault, found in faults.items():
+            if found:
+                raise ValueError(fault)
         return self
 
 
@@ -41,3 +56,15 @@ class DecodingConfig(Settings):
     temperature: Rate = 1.0
     max_new_tokens: Size = 96
     seed: Count = 0
+
+
+class DomainConfig(Settings):
+    """Another corpus of conversations, to compare perplexities across."""
+
+    path: str
+
+
+class CrossDomainConfig(GeneratorConfig):
+    links: Literal["none"] = "none"
+    tuned_on: str | None = None
+    limit: Size | None = None

@@ -1,21 +1,26 @@
 """A dialog as a generator gets it, and the targets that it is scored on."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mediadialog.corpus.records import Episode, Turn
 from mediadialog.corpus.targets import target_turns
 from mediadialog.generation.config import GeneratorConfig
+from mediadialog.generation.kinds import Kind, QuestionTypes, training_requests
 from mediadialog.retrieval.links import Link
 
 
 @dataclass(frozen=True, kw_only=True)
 class Dialog:
+    """By turn, `requests` are shown to the model, and `types` are only ever labels for a loss."""
+
     id: str
     turns: Sequence[Turn]
     targets: Sequence[int]
     grounding: Sequence[str] = ()
+    requests: Mapping[int, str] = field(default_factory=dict)
+    types: Mapping[int, Kind] = field(default_factory=dict)
 
 
 class Target(NamedTuple):
@@ -38,15 +43,18 @@ def make_dialogs(
     episodes: Iterable[Episode],
     links: Mapping[str, Sequence[Link]],
     config: GeneratorConfig,
+    types: QuestionTypes | None = None,
     *,
     training: bool = False,
 ) -> list[Dialog]:
+    """Only in `training` are guests' turns targets, or kinds of question given away."""
     dialogs = []
     for episode in episodes:
-        targets = target_turns(episode.turns)
+        targets, kinds = target_turns(episode.turns), types.by_episode.get(episode.id, {}) if types else {}
+        requests = training_requests(episode.id, targets, kinds, config.seed) if training and config.requests else {}
         if training and config.guest_loss:
             guests = [index for index, turn in enumerate(episode.turns) if index and turn.role == "guest"]
             targets = sorted([*targets, *guests])
         grounding = grounding_texts(links.get(episode.id, ()), config)
-        dialogs.append(Dialog(id=episode.id, turns=episode.turns, targets=targets, grounding=grounding))
+        dialogs.append(Dialog(id=episode.id, turns=episode.turns, targets=targets, grounding=grounding, requests=requests, types=kinds))
     return dialogs

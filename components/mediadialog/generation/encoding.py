@@ -8,7 +8,8 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import islice
+from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ import numpy as np
 from mediadialog.corpus.records import Turn
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import Dialog, Target
-from mediadialog.generation.layouts import Ids, make_layout
+from mediadialog.generation.layouts import Ids, make_layout, requested_label
 from mediadialog.training.pretrained import tokenize
 from mediadialog.training.sequences import Sequences
 
@@ -34,7 +35,7 @@ class Segment(IntEnum):
 
 @dataclass(frozen=True)
 class Encoded:
-    """Token columns: `ids`, `segments`, `speakers`, and `targets`, the target that a token is scored for."""
+    """Token columns: `ids`, `segments`, `speakers`, `documents` (from 1), and `targets`, the one it is scored for."""
 
     sequences: Sequences
     targets: list[Target]
@@ -48,17 +49,17 @@ class _Tape:
         self.lengths: list[int] = []
         self.targets: list[Target] = []
 
-    def write(self, ids: Ids, segment: Segment, speaker: int = NO_SPEAKER, target: int = UNSCORED) -> None:
+    def write(self, ids: Ids, segment: Segment, speaker: int = NO_SPEAKER, target: int = UNSCORED, document: int = 0) -> None:
         self.ids.extend(ids)
-        self.runs.extend((len(ids), segment, speaker, target))
+        self.runs.extend((len(ids), segment, speaker, target, document))
         self.lengths[-1] += len(ids)
 
     def finish(self) -> Encoded:
-        sizes, *columns = np.array(self.runs, dtype=np.int32).reshape(-1, 4).T
+        sizes, *columns = np.array(self.runs, dtype=np.int32).reshape(-1, 5).T
         tokens = {"ids": np.array(self.ids, dtype=np.int32)}
         tokens |= {
             name: column.repeat(sizes)
-            for name, column in zip(("segments", "speakers", "targets"), columns, strict=True)
+            for name, column in zip(("segments", "speakers", "targets", "documents"), columns, strict=True)
         }
         counts = np.zeros((len(self.lengths), 1), dtype=np.int64)
         for target in self.targets:
@@ -71,6 +72,7 @@ class Encoder:
         self.tokenizer, self.config, self.hosts = tokenizer, config, list(hosts)
         self.layout = make_layout(tokenizer, config)
         self._host_ids = {host: number for number, host in enumerate(hosts, FIRST_HOST)}
+        self._requested = cache(lambda request: tokenize(tokenizer, [requested_label(request)])[0])
         self._whole_dialog = config.history == "dialog"
         self._most_turns, self._most_tokens = CARRIED_TURNS, config.max_tokens
         if isinstance(config.history, int):
@@ -82,19 +84,12 @@ class Encoder:
         tape = _Tape()
         for first in range(0, len(dialogs), 512):
             group = dialogs[first : first + 512]
-            texts = [
-                (
-                    *dialog.grounding,
-                    *(turn.text for turn in dialog.turns[: max(dialog.targets, default=-1) + 1]),
-                )
-                for dialog in group
-            ]
-            pieces = iter(tokenize(self.tokenizer, [f" {text}" for dialog in texts for text in dialog]))
-            for dialog, its_texts in zip(group, texts, strict=True):
-                documents = list(islice(pieces, len(dialog.grounding)))
-                self._write_dialog(
-                    tape, dialog, documents, list(islice(pieces, len(its_texts) - len(documents)))
-                )
+            used = [[turn.text for turn in dialog.turns[: max(dialog.targets, default=-1) + 1]] for dialog in group]
+            # Linking and host matching encode many versions of a dialog, whose texts are tokenized once.
+            texts = list(dict.fromkeys(chain(*used, *(dialog.grounding for dialog in group))))
+            ids = dict(zip(texts, tokenize(self.tokenizer, [f" {text}" for text in texts]), strict=True))
+            for dialog, turns in zip(group, used, strict=True):
+                self._write_dialog(tape, dialog, [ids[text] for text in dialog.grounding], [ids[text] for text in turns])
         return tape.finish()
 
     def speaker_id(self, turn: Turn) -> int:
@@ -110,20 +105,20 @@ class Encoder:
         written = None  # how many turns the open sequence has come to, or None when it cannot go on
         for number, index in enumerate(dialog.targets):
             turn = dialog.turns[index]
-            cue = layout.before_target + layout.before_turn[turn.role]
+            request = dialog.requests.get(index)
+            cue = self._requested(request) if request else layout.before_target + layout.before_turn[turn.role]
             room = config.max_tokens - len(cue) - config.target_tokens
             if written is None or tape.lengths[-1] + sum(sizes[written:index]) > room:
                 tape.lengths.append(0)
-                tape.write(preamble, Segment.GROUNDING)
-                room -= len(preamble)
+                for document, ids in preamble:
+                    tape.write(ids, Segment.GROUNDING, document=document)
+                room -= tape.lengths[-1]
                 all_fit = self._whole_dialog and number == 0 and sum(sizes[:index]) <= room
                 written, surplus = (0, 0) if all_fit else self._window(sizes, index, room)
             else:
                 surplus = 0
             for earlier in range(written, index):
-                self._write_turn(
-                    tape, dialog.turns[earlier], turns[earlier][surplus if earlier == written else 0 :]
-                )
+                self._write_turn(tape, dialog.turns[earlier], turns[earlier][surplus if earlier == written else 0 :])
             rest = self._write_target(tape, dialog, index, cue, turns[index])
             following = dialog.targets[number + 1 : number + 2]
             written = index + 1 if self._whole_dialog else None
@@ -134,16 +129,15 @@ class Encoder:
                 else:
                     written = None
 
-    def _preamble(self, documents: list[Ids]) -> Ids:
-        layout, budget = self.layout, self.config.grounding_tokens
+    def _preamble(self, documents: list[Ids]) -> list[tuple[int, Ids]]:
+        layout, pieces = self.layout, list[Ids]()
         framing = len(layout.before_document) + len(layout.after_document)
-        ids: Ids = []
         for document in documents:
-            room = budget - len(ids) - framing
+            room = self.config.grounding_tokens - sum(map(len, pieces)) - framing
             # Whole documents only, as in the paper, unless not even the first would fit.
-            if len(document) <= room or (not ids and room > 0):
-                ids += layout.before_document + document[:room] + layout.after_document
-        return layout.opening + ids + layout.after_grounding
+            if len(document) <= room or (not pieces and room > 0):
+                pieces.append(layout.before_document + document[:room] + layout.after_document)
+        return [(0, layout.opening), *enumerate(pieces, 1), (0, layout.after_grounding)]
 
     def _window(self, sizes: list[int], index: int, room: int) -> tuple[int, int]:
         """The first turn of the history that fits, and how many tokens to drop from that turn's start."""
@@ -165,12 +159,8 @@ class Encoder:
         start, whole = tape.lengths[-1], [*ids, self.layout.end]
         tape.write(whole[:budget], segment, target=len(tape.targets))
         cut = len(whole) > budget
-        size = (
-            len(self.tokenizer.decode(ids[:budget]).lstrip().encode()) if cut else len(turn.text.encode()) + 1
-        )
-        tape.targets.append(
-            Target(dialog.id, index, len(tape.lengths) - 1, start, tape.lengths[-1], size, cut)
-        )
+        size = len(self.tokenizer.decode(ids[:budget]).lstrip().encode()) if cut else len(turn.text.encode()) + 1
+        tape.targets.append(Target(dialog.id, index, len(tape.lengths) - 1, start, tape.lengths[-1], size, cut))
         return whole[budget:]
 
 

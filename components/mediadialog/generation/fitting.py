@@ -7,8 +7,8 @@ from typing import Any
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator, frequent_hosts
+from mediadialog.generation.heads import discourse_labels, with_labels
 from mediadialog.training.config import ComputeConfig
-from mediadialog.training.devices import device
 from mediadialog.training.loop import Point, train
 
 
@@ -19,30 +19,24 @@ def fit_generator(
     compute: ComputeConfig,
     *,
     checkpoints: Path,
+    attributes: Sequence[str] = (),
     on_epoch: Callable[[Point], None] = lambda point: None,
 ) -> tuple[Generator, dict[str, Any]]:
     """The generator at its best epoch, and a summary of its training."""
-    generator = Generator.create(config, frequent_hosts(dialogs))
+    generator = Generator.create(config, frequent_hosts(dialogs), attributes)
     if not config.epochs:
         return generator, {"curve": [], "best_epoch": 0}
     encoded = generator.encoder.encode(dialogs)
-    if device().type == "cuda":
-        generator.model.compile_blocks()
+    examples = encoded.sequences
+    if config.pattern_weight or config.types_weight:
+        examples = with_labels(encoded, discourse_labels(dialogs, encoded.targets, attributes))
     held_out = generator.encoder.encode(dev).sequences
-    outcome = train(
-        generator.model,
-        encoded.sequences,
-        held_out,
-        config,
-        compute,
-        checkpoints=checkpoints,
-        on_epoch=on_epoch,
-    )
+    outcome = train(generator.model, examples, held_out, config, compute, checkpoints=checkpoints, on_epoch=on_epoch)
     return generator, {
         "curve": outcome.curve,
         "best_epoch": outcome.best_epoch,
         "targets": len(encoded.targets),
         "targets_cut": sum(target.cut for target in encoded.targets),
-        "sequences": len(encoded.sequences),
-        "tokens": int(encoded.sequences.lengths.sum()),
+        "sequences": len(examples),
+        "tokens": int(examples.lengths.sum()),
     }

@@ -8,33 +8,25 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
+import transformers
 from numpy.typing import NDArray
 from safetensors.torch import load_file, save_file
-from transformers import AutoModelForCausalLM
 
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.generation.config import DecodingConfig, GeneratorConfig
 from mediadialog.generation.dialogs import Dialog, Target
+from mediadialog.generation.encoder_decoder import EncoderDecoder
 from mediadialog.generation.encoding import Encoded, Encoder
 from mediadialog.generation.model import GroundedModel
 from mediadialog.generation.sampling import sample
-from mediadialog.generation.shared_prefix import RereadingDecoder, SharedPrefixDecoder
+from mediadialog.generation.turn_model import TurnModel
 from mediadialog.training.config import ComputeConfig
-from mediadialog.training.devices import (
-    autocast,
-    device,
-    for_inference,
-    gathered,
-    my_share,
-    rank,
-    tokens_per_pass,
-)
+from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
 from mediadialog.training.pretrained import load_model, load_tokenizer
 from mediadialog.training.sequences import by_length
-from mediadialog.workspace.errors import InputError, ParameterError
-from mediadialog.workspace.outputs import read_json, write_json
+from mediadialog.workspace.errors import ParameterError
+from mediadialog.workspace.outputs import read_stamped_json, write_stamped_json
 from mediadialog.workspace.progress import progress
-from mediadialog.workspace.tables import FORMAT_VERSION
 
 _FEWEST_EPISODES_A_HOST = 2
 
@@ -48,9 +40,7 @@ class Reply(NamedTuple):
 
 def frequent_hosts(dialogs: Iterable[Dialog]) -> list[str]:
     """Rarer hosts share one embedding, which is then ready for hosts never seen."""
-    counts = Counter(
-        host for d in dialogs for host in {turn.speaker for turn in d.turns if turn.role == "host"}
-    )
+    counts = Counter(host for d in dialogs for host in {turn.speaker for turn in d.turns if turn.role == "host"})
     return sorted(host for host, episodes in counts.items() if episodes >= _FEWEST_EPISODES_A_HOST)
 
 
@@ -58,56 +48,56 @@ def frequent_hosts(dialogs: Iterable[Dialog]) -> list[str]:
 class Generator:
     config: GeneratorConfig
     encoder: Encoder
-    model: GroundedModel
+    model: TurnModel
+    attributes: Sequence[str] = ()
 
     @classmethod
     def create(
-        cls, config: GeneratorConfig, hosts: Sequence[str] = (), *, source: str | Path | None = None
+        cls, config: GeneratorConfig, hosts: Sequence[str] = (), attributes: Sequence[str] = (), *, source: Path | None = None
     ) -> Self:
+        """`attributes` are the question types that it learns or can be asked for."""
         torch.manual_seed(config.seed)
-        lm = load_model(AutoModelForCausalLM, source or config.base, dropout=config.dropout)
-        limits = [getattr(lm.config, key, None) for key in ("max_position_embeddings", "sliding_window")]
-        if config.max_tokens > (limit := min(filter(None, limits), default=config.max_tokens)):
-            raise ParameterError(
-                f"max_tokens is {config.max_tokens}, but '{config.base}' reads {limit} at most. Lower it."
-            )
         hosts = hosts if config.speakers else ()
         encoder = Encoder(load_tokenizer(source or config.base), config, hosts)
-        return cls(config, encoder, GroundedModel(lm, config, hosts=len(hosts)))
+        if config.model != "causal":
+            return cls(config, encoder, EncoderDecoder(len(encoder.tokenizer), config).to(device()))
+        lm = load_model(transformers.AutoModelForCausalLM, source or config.base, dropout=config.dropout)
+        limits = [getattr(lm.config, key, None) for key in ("max_position_embeddings", "sliding_window")]
+        if config.max_tokens > (limit := min(filter(None, limits), default=config.max_tokens)):
+            raise ParameterError(f"max_tokens is {config.max_tokens}, but '{config.base}' reads {limit} at most. Lower it.")
+        return cls(config, encoder, GroundedModel(lm, config, hosts=len(hosts), attributes=len(attributes)), attributes)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         """Ready for inference."""
-        stored = read_json(folder / "generator.json")
-        if stored["format"] > FORMAT_VERSION:
-            raise InputError(f"{folder} was written by a newer mediadialog. Upgrade to read it.")
+        stored = read_stamped_json(folder / "generator.json")
         config = GeneratorConfig(**stored["config"])
-        generator = cls.create(config, stored["hosts"], source=folder if config.epochs else None)
+        generator = cls.create(config, stored["hosts"], stored["attributes"], source=folder if config.epochs else None)
         if config.epochs:
             generator.model.load_state_dict(load_file(folder / "additions.safetensors"), strict=False)
-        for_inference(generator.model, config.precision)
+        generator.prepare_for_inference()
         return generator
+
+    def prepare_for_inference(self) -> None:
+        for_inference(self.model, self.config.precision)
 
     def save(self, folder: Path) -> None:
         """The language model is stored as Transformers stores it. An untuned row stores only its base's name."""
-        stored = {"format": FORMAT_VERSION, "config": self.config.model_dump(), "hosts": self.encoder.hosts}
-        write_json(folder / "generator.json", stored)
+        stored = {"config": self.config.model_dump(), "hosts": self.encoder.hosts, "attributes": self.attributes}
+        write_stamped_json(folder / "generator.json", stored)
         if self.config.epochs:
-            self.model.lm.save_pretrained(folder)
+            if isinstance(self.model, GroundedModel):
+                self.model.lm.save_pretrained(folder)
             self.encoder.tokenizer.save_pretrained(folder)
-            additions = {
-                name: w.cpu().clone()
-                for name, w in self.model.state_dict().items()
-                if not name.startswith("lm.")
-            }
-            save_file(additions, folder / "additions.safetensors")
+            own = {name: w.cpu().clone() for name, w in self.model.state_dict().items() if not name.startswith("lm.")}
+            save_file(own, folder / "additions.safetensors")
 
     @torch.inference_mode()
     def score(self, encoded: Encoded, compute: ComputeConfig) -> NDArray[np.float64]:
         """Each target's summed loss, in nats."""
         sequences = encoded.sequences
         losses = np.zeros(len(encoded.targets))
-        for group in _shared_out(by_length(sequences.lengths, tokens_per_pass(compute)), "Scoring"):
+        for group in _shared_out(by_length(sequences.lengths, tokens_per_pass(compute), padded=self.model.pads), "Scoring"):
             batch = sequences.batch(group, device())
             with autocast(self.config.precision):
                 places, token_losses = self.model.scored_tokens(batch)
@@ -124,24 +114,14 @@ class Generator:
             by_sequence[target.sequence] += [target] * samples
         lengths = np.array([targets[-1].start for targets in by_sequence], dtype=np.int64)
         stops = {self.encoder.layout.end, self.encoder.tokenizer.eos_token_id}
-        kind = SharedPrefixDecoder if self.model.packs else RereadingDecoder
         replies = []
         # Decoding keeps no activations, so it has room for more tokens than training.
         for group in _shared_out(by_length(lengths, 4 * tokens_per_pass(compute), padded=True), "Writing"):
-            rows = [
-                (place, target) for place, sequence in enumerate(group) for target in by_sequence[sequence]
-            ]
-            sequences, starts = torch.tensor(
-                [(place, target.start) for place, target in rows], device=device()
-            ).T
-            seeds = [
-                int(stable_fraction(t.episode, t.turn, row % samples) * 2**53)
-                for row, (_, t) in enumerate(rows)
-            ]
+            rows = [(place, target) for place, sequence in enumerate(group) for target in by_sequence[sequence]]
+            sequences, starts = torch.tensor([(place, target.start) for place, target in rows], device=device()).T
+            seeds = [int(stable_fraction(t.episode, t.turn, row % samples) * 2**53) for row, (_, t) in enumerate(rows)]
             with autocast(self.config.precision):
-                decoder = kind(
-                    self.model, encoded.sequences.batch(group, device(), lengths[group]), sequences, starts
-                )
+                decoder = self.model.decoder(encoded.sequences.batch(group, device(), lengths[group]), sequences, starts)
                 drawn = sample(decoder, seeds, decoding, stops=stops, limit=self.config.target_tokens)
             for (_, target), (ids, finished, log_probability) in zip(rows, drawn, strict=True):
                 text, broken, _ = self.encoder.tokenizer.decode(ids).lstrip().partition("\n")

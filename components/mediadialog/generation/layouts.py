@@ -14,6 +14,10 @@ LABELS: dict[Role, str] = {"host": "Host:", "guest": "Guest:", "other": "Clip:"}
 DOCUMENT_LABEL = "News:"
 
 
+def requested_label(request: str) -> str:
+    return f"Host ({request}):"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Layout:
     """Every layout ends a target with exactly one token, so all are scored on the same number."""
@@ -31,9 +35,7 @@ class Layout:
 def make_layout(tokenizer: Any, config: GeneratorConfig) -> Layout:
     eos = tokenizer.eos_token_id
     if eos is None:
-        raise ParameterError(
-            f"The tokenizer of '{config.base}' has no end-of-text token. Choose a causal model."
-        )
+        raise ParameterError(f"The tokenizer of '{config.base}' has no end-of-text token. Choose a causal model.")
     opening = [eos if tokenizer.bos_token_id is None else tokenizer.bos_token_id]
     (line_break,), document, slot, *labels = (
         tokenize(tokenizer, ["\n"])[0][-1:] or [eos],

@@ -1,6 +1,7 @@
 """The knowledge-grounded generator: any causal language model, with segment and speaker embeddings."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -10,21 +11,27 @@ from torch import Tensor, nn
 
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.encoding import FIRST_HOST, NO_SPEAKER, UNSCORED, Segment
+from mediadialog.generation.heads import PatternHead, TargetViews, labelled_loss
+from mediadialog.generation.sampling import Decoder
+from mediadialog.generation.shared_prefix import RereadingDecoder, SharedPrefixDecoder
+from mediadialog.generation.turn_model import TurnModel
 from mediadialog.training.attention import PACKED, Attender, Packing
 from mediadialog.training.cross_entropy import token_losses
 from mediadialog.training.devices import device
-from mediadialog.training.objective import Objective
 from mediadialog.training.sequences import Batch
 
 
-class GroundedModel(Objective):
-    def __init__(self, lm: Any, config: GeneratorConfig, *, hosts: int = 0) -> None:
+class GroundedModel(TurnModel):
+    def __init__(self, lm: Any, config: GeneratorConfig, *, hosts: int = 0, attributes: int = 0) -> None:
         super().__init__()
         self.lm, self.precision, self.longest = lm, config.precision, config.max_tokens
         width = lm.get_input_embeddings().embedding_dim
         # Both start at zero, so that an untrained generator is exactly its base.
         self.segments = _zero_embedding(len(Segment), width) if config.segments else None
         self.speakers = _zero_embedding(FIRST_HOST + hosts, width, NO_SPEAKER) if config.speakers else None
+        self.pattern_head = PatternHead(width) if config.pattern_weight else None
+        self.types_head = nn.Linear(width, attributes) if config.types_weight else None
+        self.loss_weights = (config.dialog_weight, config.pattern_weight, config.types_weight)
         self.packs = _tune(lm)
         words = lm.get_input_embeddings()
         # A tied matrix gets a dense gradient from the head, and the look-up's few rows are added to that.
@@ -33,7 +40,7 @@ class GroundedModel(Objective):
     def new_parameters(self) -> Iterator[nn.Parameter]:
         return (weight for name, weight in self.named_parameters() if not name.startswith("lm."))
 
-    def compile_blocks(self) -> None:
+    def compile_for_training(self) -> None:
         """Block by block takes seconds, where the whole model takes minutes."""
         for module in self.lm.modules():
             if type(module).__name__ in (self.lm._no_split_modules or ()):
@@ -53,20 +60,44 @@ class GroundedModel(Objective):
         embedded = self.embed(batch.tokens)
         if not self.packs:
             apart = [
-                self.lm(inputs_embeds=one[None], use_cache=False).logits[0]
-                for one in embedded.split(batch.lengths)
+                self.lm(inputs_embeds=one[None], use_cache=False).logits[0] for one in embedded.split(batch.lengths)
             ]
             return torch.cat(apart)[at]
         attender = attender or Packing(batch.lengths, embedded.device, longest=self.longest)
         return _packed_logits(self.lm, embedded, batch.tokens["positions"], at, attender)
 
     def scored_tokens(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """The places of the tokens that belong to targets, and the loss of each."""
         places = (batch.tokens["targets"] != UNSCORED).nonzero()[:, 0]
         return places, token_losses(self.logits(batch, places - 1), batch.tokens["ids"][places])
 
+    def decoder(self, batch: Batch, sequences: Tensor, starts: Tensor) -> Decoder:
+        return (SharedPrefixDecoder if self.packs else RereadingDecoder)(self.logits, batch, sequences, starts)
+
     def losses(self, batch: Batch) -> Tensor:
-        return self.scored_tokens(batch)[1].sum()[None]
+        if "patterns" not in batch.tokens:
+            return super().losses(batch)
+        with self._capturing_states() as states:
+            dialog = self.scored_tokens(batch)[1].sum()
+        views = TargetViews(batch, torch.cat(states))
+        labels = {name: batch.tokens[name][views.lasts] for name in ("patterns", "types")}
+        logits = self.head_logits(views, labels["patterns"])
+        discourse = [labelled_loss(logits[name], labels[name]) if name in logits else dialog * 0 for name in labels]
+        return torch.stack([dialog, *discourse])
+
+    def views(self, batch: Batch) -> TargetViews:
+        with self._capturing_states() as states:
+            self.logits(batch, batch.tokens["positions"][:1])
+        return TargetViews(batch, torch.cat(states))
+
+    def head_logits(self, views: TargetViews, gold_patterns: Tensor | None = None) -> dict[str, Tensor]:
+        logits = {"patterns": self.pattern_head(views, gold_patterns)} if self.pattern_head else {}
+        return logits | ({"types": self.types_head(views.pooled())} if self.types_head else {})
+
+    @contextmanager
+    def _capturing_states(self) -> Iterator[list[Tensor]]:
+        states: list[Tensor] = []
+        with self.lm.base_model.register_forward_hook(lambda _module, _inputs, output: states.append(output[0][0])):
+            yield states
 
 
 def _zero_embedding(count: int, width: int, fixed: int | None = None) -> nn.Embedding:

@@ -31,10 +31,7 @@ def sample(
     logits = decoder.start()
     steps, place = min(config.max_new_tokens, limit), logits.device
     draws = np.stack([np.random.default_rng([config.seed, seed]).random(steps) for seed in seeds])
-    uniform, ends = (
-        torch.tensor(draws, dtype=torch.float32, device=place),
-        torch.tensor(list(stops), device=place),
-    )
+    uniform, ends = (torch.tensor(draws, dtype=torch.float32, device=place), torch.tensor(list(stops), device=place))
     chosen = torch.full((len(seeds), steps), -1, device=place)
     totals = torch.zeros(len(seeds), device=place)
     rows = torch.arange(len(seeds), device=place)

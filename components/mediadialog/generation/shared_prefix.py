@@ -1,10 +1,11 @@
 """Decoding state in which all the targets of a dialog share one copy of its keys and values."""
 
+from collections.abc import Callable
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from mediadialog.generation.model import GroundedModel
 from mediadialog.training.attention import Packing
 from mediadialog.training.sequences import Batch
 
@@ -18,9 +19,9 @@ class SharedPrefixDecoder:
     sequence's cache, and a mask keeps each row to its own. Rows must be grouped by sequence.
     """
 
-    def __init__(self, model: GroundedModel, batch: Batch, sequences: Tensor, starts: Tensor) -> None:
-        self._model, self._batch = model, batch
-        self._packing = Packing(batch.lengths, starts.device, longest=model.longest)
+    def __init__(self, logits: Callable[..., Tensor], batch: Batch, sequences: Tensor, starts: Tensor) -> None:
+        self._logits, self._batch = logits, batch
+        self._packing = Packing(batch.lengths, starts.device, longest=max(batch.lengths))
         self._filled = torch.tensor(batch.lengths, device=starts.device)
         self._sequences, self._positions = sequences, starts - 1
         self._last = (self._filled.cumsum(0) - self._filled)[sequences] + starts - 1
@@ -31,7 +32,7 @@ class SharedPrefixDecoder:
 
     def start(self) -> Tensor:
         """[rows, vocabulary]"""
-        return self._model.logits(self._batch, self._last, self._read_prefix)
+        return self._logits(self._batch, self._last, self._read_prefix)
 
     def advance(self, kept: Tensor, ids: Tensor) -> Tensor:
         """Drops the rows that are not `kept`, and gives each of the others its next token."""
@@ -55,11 +56,9 @@ class SharedPrefixDecoder:
             "speakers": torch.zeros_like(ids),
             "positions": self._positions,
         }
-        return self._model.logits(Batch(tokens, {}, []), rows, self._extend)
+        return self._logits(Batch(tokens, {}, []), rows, self._extend)
 
-    def _read_prefix(
-        self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None
-    ) -> Tensor:
+    def _read_prefix(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
         lengths = self._batch.lengths
         cache = key.new_zeros(2, len(lengths), key.shape[1], self._visible.shape[1], key.shape[2])
         for store, states in zip(cache, (key, value), strict=True):
@@ -68,9 +67,7 @@ class SharedPrefixDecoder:
         self._cache[layer] = cache
         return self._packing(layer, query, key, value, scale)
 
-    def _extend(
-        self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None
-    ) -> Tensor:
+    def _extend(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
         keys, values = self._cache[layer]
         keys[self._sequences, :, self._columns], values[self._sequences, :, self._columns] = key, value
         count, _, slots, width = self._mask.shape
@@ -98,22 +95,19 @@ class SharedPrefixDecoder:
 class RereadingDecoder:
     """For models that cannot be packed: reads each row again for every token."""
 
-    def __init__(self, model: GroundedModel, batch: Batch, sequences: Tensor, starts: Tensor) -> None:
-        self._model, self._names = model, ("ids", "segments", "speakers")
+    def __init__(self, logits: Callable[..., Tensor], batch: Batch, sequences: Tensor, starts: Tensor) -> None:
+        self._logits, self._names = logits, ("ids", "segments", "speakers")
         apart = torch.stack([batch.tokens[name] for name in self._names]).split(batch.lengths, dim=1)
         self._rows = [
-            apart[sequence][:, :start]
-            for sequence, start in zip(sequences.tolist(), starts.tolist(), strict=True)
+            apart[sequence][:, :start] for sequence, start in zip(sequences.tolist(), starts.tolist(), strict=True)
         ]
 
     def start(self) -> Tensor:
         batches = [Batch(dict(zip(self._names, row, strict=True)), {}, [row.shape[1]]) for row in self._rows]
-        return torch.cat([self._model.logits(batch, torch.tensor([-1])) for batch in batches])
+        return torch.cat([self._logits(batch, torch.tensor([-1])) for batch in batches])
 
     def advance(self, kept: Tensor, ids: Tensor) -> Tensor:
         rows = [self._rows[index] for index in kept.tolist()]
-        new = [
-            torch.stack([token, row[1, -1], token * 0])[:, None] for row, token in zip(rows, ids, strict=True)
-        ]
+        new = [torch.stack([token, row[1, -1], token * 0])[:, None] for row, token in zip(rows, ids, strict=True)]
         self._rows = [torch.cat(pair, dim=1) for pair in zip(rows, new, strict=True)]
         return self.start()

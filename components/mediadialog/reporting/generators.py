@@ -28,6 +28,9 @@ class GeneratorSection:
     def label(self, name: str) -> str:
         return f"{name} (oracle)" if self.results[name].summary["protocol"] == "oracle" else name
 
+    def named_in(self, published: Mapping[str, Any]) -> list[str]:
+        return [name for name in self.results if name.removesuffix("-oracle") in published]
+
     def change(self, name: str, reference: str, metric: str = "bits_per_byte") -> Estimate:
         """In percent, with both rows resampled over the same dialogs."""
         return estimate(100 * (self.results[name].draws[metric] / self.results[reference].draws[metric] - 1))
@@ -54,8 +57,7 @@ class GeneratorSection:
     def examples(self) -> list[dict[str, Any]]:
         """The first target of each of some dialogs, chosen without looking at any reply."""
         replies = {
-            name: {(r["episode"], r["turn"]): r for r in results.replies()}
-            for name, results in self.results.items()
+            name: {(r["episode"], r["turn"]): r for r in results.replies()} for name, results in self.results.items()
         }
         firsts: dict[str, tuple[str, int]] = {}
         for key in next(iter(replies.values())):
@@ -63,9 +65,7 @@ class GeneratorSection:
         return [
             {
                 **next(iter(replies.values()))[key],
-                "grounding": next(
-                    (rows[key]["grounding"] for rows in replies.values() if rows[key]["grounding"]), []
-                ),
+                "grounding": next((rows[key]["grounding"] for rows in replies.values() if rows[key]["grounding"]), []),
                 "replies": {self.label(name): rows[key]["reply"] for name, rows in replies.items()},
             }
             for key in list(firsts.values())[:_EXAMPLES]

@@ -1,5 +1,6 @@
 """Rendering templates. Everything that a template prints is escaped."""
 
+import operator
 from functools import cache
 from typing import Any
 
@@ -22,6 +23,18 @@ def interval(estimate: Estimate | None, digits: int = 1, scale: float = 1) -> Ma
     )
 
 
+def clock(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    minutes, second = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def ending(text: str, length: int = 400) -> str:
+    """A long turn's end, which is where its question usually is."""
+    return text if len(text) <= length else "… " + text[-length:].partition(" ")[2]
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -31,7 +44,7 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, interval=interval)
+    environment.filters.update(number=number, interval=interval, clock=clock, ending=ending, suffixed=operator.add)
     return environment
 
 

@@ -51,12 +51,7 @@ def finish(figure: Figure, name: str) -> Plot:
 
 
 def dot_plot(
-    name: str,
-    panels: Mapping[str, Mapping[str, Estimate]],
-    label: str,
-    *,
-    scale: float = 1,
-    from_zero: bool = False,
+    name: str, panels: Mapping[str, Mapping[str, Estimate]], label: str, *, scale: float = 1, from_zero: bool = False
 ) -> Plot:
     """Panels side by side, each with a dot and its interval for the same rows."""
     rows = list(next(iter(panels.values())))
@@ -77,9 +72,7 @@ def dot_plot(
         return finish(figure, name)
 
 
-def line_plot(
-    name: str, lines: Mapping[str, Sequence[tuple[float, float]]], x_label: str, y_label: str
-) -> Plot:
+def line_plot(name: str, lines: Mapping[str, Sequence[tuple[float, float]]], x_label: str, y_label: str) -> Plot:
     with drawing(5.6, max(2.6, 0.2 * len(lines))) as figure:
         axes = figure.subplots()
         for index, (label, points) in enumerate(lines.items()):

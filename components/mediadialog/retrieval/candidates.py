@@ -3,17 +3,9 @@
 from collections.abc import Sequence
 
 from mediadialog.corpus.records import Episode
-from mediadialog.corpus.targets import opening_turns
 from mediadialog.retrieval.config import Protocol
 from mediadialog.retrieval.documents import Documents
 from mediadialog.retrieval.search import Query
-
-
-def readable_text(dialog: Episode, protocol: Protocol) -> str:
-    """What the protocol lets retrieval and linking read of a held-out dialog."""
-    return " ".join(
-        turn.text for turn in (opening_turns(dialog.turns) if protocol == "causal" else dialog.turns)
-    )
 
 
 def make_queries(

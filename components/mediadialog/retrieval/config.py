@@ -21,8 +21,6 @@ class RetrievalConfig(Settings):
     @classmethod
     def _known_engine(cls, engine: str) -> str:
         address = urlsplit(engine)
-        if engine not in ("embedded", "opensearch") and not (
-            address.scheme in ("http", "https") and address.hostname
-        ):
+        if engine not in ("embedded", "opensearch") and not (address.scheme in ("http", "https") and address.hostname):
             raise ValueError("use embedded, opensearch, or the http(s) URL of an OpenSearch server")
         return engine

@@ -21,9 +21,7 @@ def write_documents(valid: Path, split: Path, path: Path) -> str:
     documents, kind = pl.DataFrame(read_table(valid / "articles.parquet")).drop("source"), "articles"
     if documents.is_empty():
         training = pl.scan_parquet(split / "episodes.parquet").filter(pl.col("split") == "train")
-        texts = (
-            pl.scan_parquet(split / "turns.parquet").group_by("episode").agg(pl.col("text").str.join("\n\n"))
-        )
+        texts = pl.scan_parquet(split / "turns.parquet").group_by("episode").agg(pl.col("text").str.join("\n\n"))
         episodes = training.join(texts, on="episode").drop_nulls("date")
         title = pl.col("title").fill_null(pl.col("text").str.extract(r"^((?:\S+ ){0,14}\S+)"))
         documents = episodes.select(pl.col("episode").alias("id"), title, "text", "date", "url").collect()
@@ -46,10 +44,7 @@ class Documents:
         """Each block's first number, and its headlines joined to their bodies."""
         first = 0
         for batch in open_table(self.path).iter_batches(BLOCK, columns=["title", "text"]):
-            yield (
-                first,
-                pl.DataFrame(batch).select(pl.concat_str("title", "text", separator=". ")).to_series(),
-            )
+            yield (first, pl.DataFrame(batch).select(pl.concat_str("title", "text", separator=". ")).to_series())
             first += len(batch)
 
     def published_by(self, date: datetime.date, *, same_day: bool) -> int:
@@ -60,14 +55,10 @@ class Documents:
 
     def repeating(self, texts: Sequence[str]) -> dict[int, list[int]]:
         """For each of `texts`, the documents that repeat two of its long sentences, or its only one."""
-        asked = sentence_prints(
-            pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_row_index("owner")
-        )
+        asked = sentence_prints(pl.DataFrame({"text": pl.Series(texts, dtype=pl.String)}).with_row_index("owner"))
         asked = asked.with_columns(needed=pl.len().over("owner").clip(upper_bound=2))
         shared = self._prints.join(asked, on="print").group_by("owner", "document", "needed").len()
-        pairs = (
-            shared.filter(pl.col("len") >= pl.col("needed")).group_by("owner").agg(pl.col("document").sort())
-        )
+        pairs = shared.filter(pl.col("len") >= pl.col("needed")).group_by("owner").agg(pl.col("document").sort())
         return dict(pairs.iter_rows())
 
     @cached_property
@@ -86,8 +77,7 @@ class Documents:
     def _prints(self) -> pl.DataFrame:
         blocks = chain(self.blocks(), [(0, pl.Series(dtype=pl.String))])
         prints = pl.concat(
-            sentence_prints(pl.DataFrame({"text": texts}).with_row_index("owner", first))
-            for first, texts in blocks
+            sentence_prints(pl.DataFrame({"text": texts}).with_row_index("owner", first)) for first, texts in blocks
         ).rename({"owner": "document"})
         # A sentence in many documents is a programme's formula, and says nothing about one story.
         return prints.filter(pl.len().over("print") <= 20)

@@ -39,19 +39,14 @@ def build_embedded(documents: Documents, scoring: Scoring, folder: Path) -> None
     matrix = sparse.vstack(blocks, format="csr") if blocks else sparse.csr_array((0, 0), dtype=np.float32)
     del blocks
     _weigh(matrix, scoring)
-    save_file(
-        {"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr},
-        folder / "weights.safetensors",
-    )
+    save_file({"data": matrix.data, "indices": matrix.indices, "indptr": matrix.indptr}, folder / "weights.safetensors")
     write_table(folder / "terms.parquet", terms.to_arrow())
 
 
 def _count_matrix(counts: pl.DataFrame, terms: pl.DataFrame, rows: int) -> sparse.csr_array:
     known = counts.join(terms, on="term")
     row, column = (known[name].to_numpy().astype(np.int32) for name in ("row", "column"))
-    return sparse.csr_array(
-        (known["count"].to_numpy().astype(np.float32), (row, column)), shape=(rows, len(terms))
-    )
+    return sparse.csr_array((known["count"].to_numpy().astype(np.float32), (row, column)), shape=(rows, len(terms)))
 
 
 def _weigh(matrix: sparse.csr_array, scoring: Scoring) -> None:

@@ -13,9 +13,7 @@ from mediadialog.workspace.outputs import write_json
 def build_index(valid: Path, split: Path, folder: Path, config: RetrievalConfig, *, owner: Path) -> None:
     kind = write_documents(valid, split, folder / "documents.parquet")
     documents = Documents(folder / "documents.parquet")
-    write_json(
-        folder / "summary.json", {"documents": len(documents), "kind": kind, "scoring": config.scoring}
-    )
+    write_json(folder / "summary.json", {"documents": len(documents), "kind": kind, "scoring": config.scoring})
     if config.engine == "embedded":
         from mediadialog.retrieval.embedded import build_embedded
 
@@ -29,9 +27,7 @@ def build_index(valid: Path, split: Path, folder: Path, config: RetrievalConfig,
 
 
 @contextmanager
-def open_index(
-    folder: Path, documents: Documents, config: RetrievalConfig, *, owner: Path
-) -> Iterator[Index]:
+def open_index(folder: Path, documents: Documents, config: RetrievalConfig, *, owner: Path) -> Iterator[Index]:
     """DVC cannot see a server, so an index that is missing there is built again here."""
     if config.engine == "embedded":
         from mediadialog.retrieval.embedded import EmbeddedIndex

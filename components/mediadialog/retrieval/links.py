@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from mediadialog.corpus.records import Episode
+from mediadialog.corpus.targets import opening_turns
+from mediadialog.retrieval.config import Protocol
 from mediadialog.workspace.outputs import read_json, write_json
 from mediadialog.workspace.tables import open_table, read_records, table_from_rows, write_table
 
@@ -32,6 +35,19 @@ _LINKS = pa.schema(dict.fromkeys(("episode", *Link._fields), pa.string()))
 class Links(NamedTuple):
     by_episode: dict[str, list[Link]]
     summary: dict[str, Any]
+
+
+def readable_text(dialog: Episode, protocol: Protocol) -> str:
+    """What the protocol lets retrieval read of a dialog."""
+    return " ".join(turn.text for turn in (opening_turns(dialog.turns) if protocol == "causal" else dialog.turns))
+
+
+def read_candidates(folder: Path) -> dict[str, list[int]]:
+    """Each dialog's document numbers, best first."""
+    candidates: dict[str, list[int]] = {}
+    for row in () if folder.is_file() else read_records(folder / "candidates.parquet", ["episode", "document"]):
+        candidates.setdefault(row["episode"], []).append(row["document"])
+    return candidates
 
 
 def write_links(folder: Path, links: Mapping[str, Sequence[Link]], summary: Mapping[str, Any]) -> None:
@@ -62,16 +78,12 @@ def make_links(documents: Path, chosen: Sequence[Sequence[int]], queries: Sequen
     links: dict[tuple[int, int], Link] = {}
     asked = [frozenset(map(sys.intern, _WORD.findall(query.lower()))) for query in queries]
     for number, document in _read_documents(documents, sorted(askers)):
-        passages = [
-            (passage, set(_WORD.findall(passage.lower()))) for passage in split_passages(document["text"])
-        ]
+        passages = [(passage, set(_WORD.findall(passage.lower()))) for passage in split_passages(document["text"])]
         for row in askers[number]:
             # Longer words are rarer, and count for more.
             overlaps = [sum(map(len, words & asked[row])) for _, words in passages]
             best = passages[overlaps.index(max(overlaps))][0]
-            links[row, number] = Link(
-                document["id"], document["title"], best, str(document["date"]), document["url"]
-            )
+            links[row, number] = Link(document["id"], document["title"], best, str(document["date"]), document["url"])
     return [[links[row, number] for number in numbers] for row, numbers in enumerate(chosen)]
 
 

@@ -59,9 +59,7 @@ def connect(url: str, *, trusted: bool = False) -> Iterator[OpenSearch]:
         )
     user = None if trusted else os.environ.get("OPENSEARCH_USERNAME")
     if user and address.scheme == "http" and address.hostname not in ("127.0.0.1", "localhost", "::1"):
-        raise ParameterError(
-            f"Credentials would reach {url} unencrypted. Use https, or unset OPENSEARCH_USERNAME."
-        )
+        raise ParameterError(f"Credentials would reach {url} unencrypted. Use https, or unset OPENSEARCH_USERNAME.")
     client = OpenSearch(
         url,
         http_auth=(user, os.environ.get("OPENSEARCH_PASSWORD", "")) if user else None,
@@ -119,9 +117,7 @@ class OpenSearchIndex:
             for number, terms in enumerate(term_lists(texts).list.join(" "), first)
         )
         helpers.bulk(
-            self._client,
-            progress(actions, "Indexing", unit="documents", total=len(self._documents)),
-            max_retries=3,
+            self._client, progress(actions, "Indexing", unit="documents", total=len(self._documents)), max_retries=3
         )
         indices.refresh(index=self.name)
         indices.forcemerge(index=self.name, max_num_segments=1)
@@ -135,14 +131,8 @@ class OpenSearchIndex:
 
         def ask(first: int) -> list[Hits]:
             rows = range(first, min(first + _QUERIES_A_REQUEST, len(queries)))
-            lines = [
-                line
-                for row in rows
-                for line in ({}, _request(queries[row], *terms.get(row, ((), ())), limit))
-            ]
-            return [
-                _hits(response) for response in self._client.msearch(index=self.name, body=lines)["responses"]
-            ]
+            lines = [line for row in rows for line in ({}, _request(queries[row], *terms.get(row, ((), ())), limit))]
+            return [_hits(response) for response in self._client.msearch(index=self.name, body=lines)["responses"]]
 
         with ThreadPoolExecutor(core_count()) as pool:
             firsts = range(0, len(queries), _QUERIES_A_REQUEST)
@@ -160,8 +150,7 @@ def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: i
         by_count.setdefault(count, []).append(term)
     clauses = {
         "should": [
-            {"match": {"terms": {"query": " ".join(words), "boost": count}}}
-            for count, words in by_count.items()
+            {"match": {"terms": {"query": " ".join(words), "boost": count}}} for count, words in by_count.items()
         ],
         "filter": {"range": {"number": {"lt": query.visible if terms else 0}}},
         "must_not": {"terms": {"number": list(query.excluded)}},
@@ -181,6 +170,5 @@ def _hits(response: dict[str, Any]) -> Hits:
         raise OpenSearchException(str(response.get("error", "a search came back incomplete")))
     found = sorted((-hit["_score"], hit["fields"]["number"][0]) for hit in response["hits"]["hits"])
     return Hits(
-        np.array([number for _, number in found], np.int64),
-        -np.array([score for score, _ in found], np.float32),
+        np.array([number for _, number in found], np.int64), -np.array([score for score, _ in found], np.float32)
     )

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 
 from mediadialog.corpus.records import Episode
-from mediadialog.retrieval.candidates import make_queries, readable_text
+from mediadialog.retrieval.candidates import make_queries
 from mediadialog.retrieval.config import Protocol, RetrievalConfig
 from mediadialog.retrieval.documents import Documents
-from mediadialog.retrieval.links import make_links, write_links
+from mediadialog.retrieval.links import make_links, readable_text, write_links
 from mediadialog.retrieval.search import Index
 from mediadialog.workspace.tables import write_table
 
@@ -29,9 +29,7 @@ def retrieve(
     counts = [len(hits.documents) for hits in found]
     numbers = np.concatenate([hits.documents for hits in found])
     candidates = {
-        "episode": pa.array([dialog.id for dialog in dialogs]).take(
-            np.repeat(np.arange(len(dialogs)), counts)
-        ),
+        "episode": pa.array([dialog.id for dialog in dialogs]).take(np.repeat(np.arange(len(dialogs)), counts)),
         "document": numbers,
         "id": documents.catalog["id"].gather(numbers).to_arrow(),
         "score": np.concatenate([hits.scores for hits in found]),

@@ -84,9 +84,7 @@ def _configure(program: Path, folder: Path, port: int) -> None:
         "path.logs": str(folder / "logs"),
         "cluster.routing.allocation.disk.threshold_enabled": False,
     }
-    (config / "opensearch.yml").write_text(
-        "".join(f"{key}: {json.dumps(value)}\n" for key, value in settings.items())
-    )
+    (config / "opensearch.yml").write_text("".join(f"{key}: {json.dumps(value)}\n" for key, value in settings.items()))
 
 
 def _unprivileged(folder: Path) -> dict[str, Any]:

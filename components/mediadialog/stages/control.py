@@ -45,13 +45,9 @@ def init(
         set_parameter(parameters, key, value)
     if transcripts or articles:
         kept = {
-            name: s
-            for name, s in parameters["sources"].items()
-            if s.get("holds") != "articles" and not transcripts
+            name: s for name, s in parameters["sources"].items() if s.get("holds") != "articles" and not transcripts
         }
-        parameters["sources"] = (
-            kept | _sources("transcripts", transcripts, root) | _sources("articles", articles, root)
-        )
+        parameters["sources"] = kept | _sources("transcripts", transcripts, root) | _sources("articles", articles, root)
     for assignment in settings:
         set_parameter(parameters, *parse_assignment(assignment))
     parse_parameters(parameters)
@@ -65,9 +61,7 @@ def _sources(holds: str, paths: Sequence[Path | str] | Path | str, root: Path) -
         if not path.exists():
             raise InputError(f"{given} does not exist. Check the path.")
         if root.is_relative_to(path):
-            raise InputError(
-                f"The workspace would be inside {given}, one of its own sources. Put it elsewhere."
-            )
+            raise InputError(f"The workspace would be inside {given}, one of its own sources. Put it elsewhere.")
         written = os.path.relpath(path, root) if path.is_relative_to(root) else str(path)
         sources[holds if number == 1 else f"{holds}-{number}"] = {"holds": holds, "path": written}
     return sources

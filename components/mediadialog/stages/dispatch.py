@@ -7,8 +7,9 @@ from mediadialog.training.launch import launch, needs_launcher
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
 
-STAGES = ("scrape", "parse", "validate", "split", "index", "retrieve", "train", "evaluate", "report")
-_ON_EVERY_RANK = {"train", "evaluate"}
+_ON_ONE_PROCESS = ("scrape", "parse", "validate", "split", "index", "retrieve", "domain", "analyze", "report")
+_ON_EVERY_RANK = ("train-classifier", "label", "role-change", "link", "train", "evaluate", "cross-domain")
+STAGES = (*_ON_ONE_PROCESS, *_ON_EVERY_RANK)
 
 
 def run_stage(workspace: Workspace, stage: str, *rows: str) -> None:

@@ -1,10 +1,12 @@
 """Scores one generator on held-out dialogs."""
 
+from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.store import read_episodes
-from mediadialog.evaluation.harness import dialogs_to_generate, generate_replies, score_targets
-from mediadialog.evaluation.results import write_replies
+from mediadialog.evaluation.evaluating import evaluate_generator
+from mediadialog.evaluation.results import write_reply_counts
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.generator import Generator
+from mediadialog.generation.kinds import read_question_types
 from mediadialog.retrieval.links import read_links
 from mediadialog.stages.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
@@ -15,34 +17,16 @@ from mediadialog.workspace.tables import write_table
 
 def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     row_of(parameters.generators, name, "generators")
-    model, split, compute = workspace.model("generators", name), workspace.data / "split", parameters.compute
+    data, model = workspace.data, workspace.model("generators", name)
     generator = Generator.load(model)
-    links = read_links(workspace.data / generator.config.links)
-    dev, test = (
-        make_dialogs(read_episodes(split, split=part), links.by_episode, generator.config)
-        for part in ("dev", "test")
-    )
-    scores = {"dev": score_targets(generator, dev, compute), "test": score_targets(generator, test, compute)}
-    replies = generate_replies(
-        generator, dialogs_to_generate(test, parameters.evaluation), parameters.evaluation, compute
-    )
-    if rank():
-        return
-    with atomic_folder(workspace.result("generators", name)) as folder:
-        for part, table in scores.items():
-            write_table(folder / f"{part}_scores.parquet", table)
-        write_replies(
-            folder,
-            replies,
-            (turn.text for episode in read_episodes(split, split="train") for turn in episode.turns),
-        )
-        summary = {
-            "config": generator.config.model_dump(),
-            "evaluation": parameters.evaluation.model_dump(),
-            "protocol": links.summary["protocol"],
-            "training": read_json(model / "training.json"),
-            "test_targets": len(scores["test"]),
-            "test_targets_cut": sum(scores["test"]["cut"].to_pylist()),
-            "generated_targets": len(replies),
-        }
-        write_json(folder / "summary.json", summary)
+    config = generator.config
+    links, types = read_links(data / config.links), read_question_types(data / config.labels)
+    dialogs = {split: make_dialogs(read_episodes(data / "split", split=split), links.by_episode, config, types) for split in SPLITS}
+    oracle = links.summary["protocol"] == "oracle"
+    tables, summary = evaluate_generator(generator, dialogs, parameters.evaluation, parameters.compute, oracle=oracle)
+    if rank() == 0:
+        with atomic_folder(workspace.result("generators", name)) as folder:
+            for table_name, table in tables.items():
+                write_table(folder / f"{table_name}.parquet", table)
+            write_reply_counts(folder, tables["replies"], (turn.text for dialog in dialogs["train"] for turn in dialog.turns))
+            write_json(folder / "summary.json", summary | {"training": read_json(model / "training.json")})

@@ -7,6 +7,7 @@ from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.encoding import Encoder
 from mediadialog.generation.generator import frequent_hosts
 from mediadialog.generation.inspection import describe_sequence
+from mediadialog.generation.kinds import read_question_types
 from mediadialog.retrieval.links import read_links
 from mediadialog.stages.parameters import load_parameters, row_of
 from mediadialog.training.pretrained import load_tokenizer
@@ -15,11 +16,7 @@ from mediadialog.workspace.paths import Workspace
 
 
 def example(
-    generator: str | None = None,
-    *,
-    episode: str | None = None,
-    number: int = 1,
-    workspace: Path | str | None = None,
+    generator: str | None = None, *, episode: str | None = None, number: int = 1, workspace: Path | str | None = None
 ) -> str:
     """One encoded sequence as text, with its segments and loss mask.
 
@@ -36,15 +33,12 @@ def example(
     training = [candidate for candidate in episodes if candidate.split == "train"]
     chosen = [candidate for candidate in episodes if candidate.id == episode] if episode else training[:1]
     if not chosen:
-        raise InputError(
-            f"No dialog in the split has the id '{episode}'. One that does is '{episodes[0].id}'."
-        )
+        raise InputError(f"No dialog in the split has the id '{episode}'. One that does is '{episodes[0].id}'.")
     encoder = Encoder(load_tokenizer(config.base), config, frequent_hosts(make_dialogs(training, {}, config)))
     links = read_links(found.data / config.links).by_episode
-    encoded = encoder.encode(make_dialogs(chosen, links, config, training=chosen[0].split == "train"))
+    types = read_question_types(found.data / config.labels)
+    encoded = encoder.encode(make_dialogs(chosen, links, config, types, training=chosen[0].split == "train"))
     if not 1 <= number <= len(encoded.sequences):
-        raise InputError(
-            f"Dialog {chosen[0].id} has sequences 1 to {len(encoded.sequences)}, and no {number}."
-        )
+        raise InputError(f"Dialog {chosen[0].id} has sequences 1 to {len(encoded.sequences)}, and no {number}.")
     heading = f"Dialog {chosen[0].id} ({chosen[0].split}), sequence {number} of {len(encoded.sequences)}"
     return f"{heading}\n{describe_sequence(encoder, encoded, number - 1)}"

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from mediadialog.corpus.config import CorpusConfig, SourceConfig, SplitConfig, ValidationConfig
+from mediadialog.discourse.config import AnalysisConfig, ClassifierConfig, LabelsConfig, RoleChangeConfig
 from mediadialog.evaluation.config import EvaluationConfig
-from mediadialog.generation.config import GeneratorConfig
+from mediadialog.generation.config import CrossDomainConfig, DomainConfig, GeneratorConfig
+from mediadialog.linking.config import LinkerConfig
 from mediadialog.retrieval.config import RetrievalConfig
 from mediadialog.training.config import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
@@ -14,7 +16,14 @@ from mediadialog.workspace.settings import Name, Settings, parse_settings, read_
 
 T = TypeVar("T")
 
-_DEFAULTS = {"generators": ("generator_defaults", GeneratorConfig, {"links": "none"})}
+# For each section of rows: the section of its defaults, its class, and the keys that dvc.yaml reads from each row.
+_DEFAULTS: dict[str, tuple[str, type[Settings], set[str]]] = {
+    "classifiers": ("classifier_defaults", ClassifierConfig, set()),
+    "role_change": ("role_change_defaults", RoleChangeConfig, set()),
+    "generators": ("generator_defaults", GeneratorConfig, {"links", "labels"}),
+    "linkers": ("linker_defaults", LinkerConfig, {"links"}),
+    "cross_domain": ("cross_domain_defaults", CrossDomainConfig, set()),
+}
 
 
 class Parameters(Settings):
@@ -23,8 +32,16 @@ class Parameters(Settings):
     validation: ValidationConfig
     split: SplitConfig
     retrieval: RetrievalConfig
+    labels: LabelsConfig
+    classifiers: dict[Name, ClassifierConfig]
+    labeller: Name
+    role_change: dict[Name, RoleChangeConfig]
+    analysis: AnalysisConfig
+    linkers: dict[Name, LinkerConfig]
     generators: dict[Name, GeneratorConfig]
     evaluation: EvaluationConfig
+    domains: dict[Name, DomainConfig]
+    cross_domain: dict[Name, CrossDomainConfig]
     compute: ComputeConfig
 
 
@@ -34,15 +51,17 @@ def parse_parameters(values: Mapping[str, Any]) -> Parameters:
         defaults, rows = values.pop(defaults_section, None) or {}, values.get(section)
         if not isinstance(defaults, Mapping):
             raise ParameterError(f"params.yaml: {defaults_section} should hold keys and values.")
-        if misplaced := required.keys() & defaults.keys():
-            raise ParameterError(
-                f"params.yaml: {defaults_section}.{misplaced.pop()} must be set in each row, for DVC."
-            )
-        parse_settings(kind, {**defaults, **required}, section=defaults_section)
-        if isinstance(rows, Mapping):
-            values[section] = {
-                name: {**defaults, **row} if isinstance(row, Mapping) else row for name, row in rows.items()
-            }
+        if misplaced := required & defaults.keys():
+            raise ParameterError(f"params.yaml: {defaults_section}.{misplaced.pop()} must be set in each row, for DVC.")
+        if not isinstance(rows, Mapping):
+            continue
+        # Defaults need only make sense in each row, so they are checked alone just for their keys.
+        if fault := kind.unknown_key(defaults):
+            raise ParameterError(f"params.yaml: {defaults_section}: {fault}")
+        for name, row in rows.items():
+            if isinstance(row, Mapping) and (lacking := sorted(required - row.keys())):
+                raise ParameterError(f"params.yaml: {section}.{name} needs `{lacking[0]}: none` or another value, for DVC.")
+        values[section] = {name: {**defaults, **row} if isinstance(row, Mapping) else row for name, row in rows.items()}
     parameters = parse_settings(Parameters, values)
     _check_references(parameters)
     return parameters
@@ -53,9 +72,13 @@ def _check_references(parameters: Parameters) -> None:
         raise ParameterError("params.yaml: sources: none holds transcripts. Add one.")
     if not parameters.generators:
         raise ParameterError(
-            "params.yaml: generators: there is none. Add one; `base: {links: none, epochs: 0}` costs least."
+            "params.yaml: generators: there is none. Add one; `base: {links: none, labels: none, epochs: 0}` costs least."
         )
-    links = ["none", "retrieved", "retrieved-oracle"]
+    row_of(parameters.classifiers, parameters.labeller, "classifiers")
+    for name, row in parameters.cross_domain.items():
+        if row.tuned_on not in (corpora := [None, "interviews", *parameters.domains]):
+            raise ParameterError(f"params.yaml: cross_domain.{name}.tuned_on: use one of {corpora} (got '{row.tuned_on}')")
+    links = ["none", "retrieved", "retrieved-oracle", *(f"linked/{name}" for name in parameters.linkers)]
     for name, generator in parameters.generators.items():
         if generator.links not in links:
             raise ParameterError(

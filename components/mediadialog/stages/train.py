@@ -3,6 +3,7 @@
 from mediadialog.corpus.store import read_episodes
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.fitting import fit_generator
+from mediadialog.generation.kinds import read_question_types
 from mediadialog.retrieval.links import read_links
 from mediadialog.stages.parameters import Parameters, row_of
 from mediadialog.training.curves import curve_logger
@@ -13,14 +14,15 @@ from mediadialog.workspace.paths import Workspace
 
 def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     config, data = row_of(parameters.generators, name, "generators"), workspace.data
-    links = read_links(data / config.links)
+    links, types = read_links(data / config.links), read_question_types(data / config.labels)
     checkpoints = workspace.state / "checkpoints" / "generators" / name
     generator, summary = fit_generator(
-        make_dialogs(read_episodes(data / "split", split="train"), links.by_episode, config, training=True),
+        make_dialogs(read_episodes(data / "split", split="train"), links.by_episode, config, types, training=True),
         make_dialogs(read_episodes(data / "split", split="dev"), links.by_episode, config),
         config,
         parameters.compute,
         checkpoints=checkpoints,
+        attributes=types.attributes,
         on_epoch=curve_logger(data / "curves" / name),
     )
     if rank() == 0:

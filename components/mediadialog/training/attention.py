@@ -13,9 +13,7 @@ _BLOCK = 256
 
 
 class Attender(Protocol):
-    def __call__(
-        self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None
-    ) -> Tensor:
+    def __call__(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
         """From [tokens, heads, width] each, to [tokens, heads, width]."""
 
 
@@ -29,9 +27,7 @@ class Packing:
         if self.fused:
             self.bounds = torch.tensor([0, *accumulate(lengths)], dtype=torch.int32, device=device)
 
-    def __call__(
-        self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None
-    ) -> Tensor:
+    def __call__(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
         groups = query.shape[1] // key.shape[1]
         if groups > 1:
             key, value = key.repeat_interleave(groups, 1), value.repeat_interleave(groups, 1)
@@ -39,17 +35,13 @@ class Packing:
             from torch.nn.attention.varlen import varlen_attn
 
             bounds, longest = self.bounds, self.longest
-            return varlen_attn(
-                query, key, value, bounds, bounds, longest, longest, scale=scale, window_size=(-1, 0)
-            )  # type: ignore[return-value]
+            return varlen_attn(query, key, value, bounds, bounds, longest, longest, scale=scale, window_size=(-1, 0))  # type: ignore[return-value]
         return self._one_by_one(query, key, value, scale)
 
     @torch.compiler.disable
     def _one_by_one(self, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
         attend = _in_blocks if value.dtype == torch.bfloat16 and not value.is_cuda else _whole
-        pieces = zip(
-            *(part.transpose(0, 1).split(self.lengths, dim=1) for part in (query, key, value)), strict=True
-        )
+        pieces = zip(*(part.transpose(0, 1).split(self.lengths, dim=1) for part in (query, key, value)), strict=True)
         scale = query.shape[2] ** -0.5 if scale is None else scale
         return torch.cat([attend(q, k, v, scale).transpose(0, 1) for q, k, v in pieces])
 
@@ -66,9 +58,7 @@ def _in_blocks(query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tenso
     outputs, seen = [], 0
     for block in query.split(_BLOCK, dim=1):
         seen += block.shape[1]
-        future = torch.full((block.shape[1], seen), -torch.inf, dtype=block.dtype).triu_(
-            seen - block.shape[1] + 1
-        )
+        future = torch.full((block.shape[1], seen), -torch.inf, dtype=block.dtype).triu_(seen - block.shape[1] + 1)
         outputs.append((block @ key[:, :seen].mT + future).softmax(dim=2) @ value[:, :seen])
     return torch.cat(outputs, dim=1)[:, :length]
 

@@ -65,15 +65,12 @@ class Checkpoints:
         try:
             engine.save_checkpoint(str(self._folder), tag, save_latest=False)
         except RuntimeError as error:  # how torch.save reports a full disk
-            raise ServiceError(
-                f"Could not write a checkpoint in {self._folder}; is the disk full? {error}"
-            ) from None
+            raise ServiceError(f"Could not write a checkpoint in {self._folder}; is the disk full? {error}") from None
         if rank() == 0:
             if best is not None:
                 save_file(best, self._folder / tag / "best.safetensors")
             write_json(
-                self._folder / "newest.json",
-                {"identity": self._identity, "tag": tag, "progress": asdict(progress)},
+                self._folder / "newest.json", {"identity": self._identity, "tag": tag, "progress": asdict(progress)}
             )
             for older in self._folder.iterdir():
                 if older.is_dir() and older.name != tag:

@@ -1,8 +1,6 @@
 """The device, the precision that suits it, and this process's place among the ranks."""
 
-import ctypes
 import os
-import sys
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -14,7 +12,9 @@ from mediadialog.training.config import ComputeConfig, Precision
 
 T = TypeVar("T")
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+# Unpadded batches all differ in shape, and oneDNN keeps buffers for its last 1,024 shapes: over 10 GB in a long run.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 
 def rank() -> int:
@@ -55,20 +55,12 @@ def tokens_per_pass(compute: ComputeConfig) -> int:
 
 def for_inference(model: nn.Module, precision: Precision) -> None:
     """Casts matrices once, where autocast would on every call. Embeddings and norms keep their precision."""
-    reuse_freed_memory()
     model.to(device()).eval().requires_grad_(False)
     if uses_bf16(precision):
         for module in model.modules():
             if isinstance(module, nn.Linear) or type(module).__name__ == "Conv1D":
                 for name, weight in list(module.named_parameters(recurse=False)):
                     setattr(module, name, nn.Parameter(weight.to(torch.bfloat16), requires_grad=False))
-
-
-def reuse_freed_memory() -> None:
-    """glibc returns each large tensor to the kernel, and then pays a page fault for every 4 kB of the next."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_MAX, 0)
-        mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 def join_ranks() -> None:

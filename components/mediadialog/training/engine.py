@@ -9,13 +9,12 @@ from typing import Any
 import torch
 
 from mediadialog.training.config import ComputeConfig, TrainingConfig
-from mediadialog.training.devices import device, join_ranks, reuse_freed_memory, world_size
+from mediadialog.training.devices import device, join_ranks, world_size
 from mediadialog.training.dropout import use_quick_dropout
 from mediadialog.training.objective import NEW_PARTS_RATE, Objective
 
 
 def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfig) -> Any:
-    reuse_freed_memory()
     _start_process_group()
     os.environ.setdefault("DS_ACCELERATOR", device().type)
     with redirect_stdout(sys.stderr):  # DeepSpeed's logger keeps the stream that it finds on import
@@ -37,11 +36,11 @@ def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfi
     model.to(device())
     if device().type == "cpu":
         use_quick_dropout(model)
+    else:
+        model.compile_for_training()
     engine, *_ = deepspeed.initialize(model=model, optimizer=_optimizer(model, config), config=settings)
     if world_size() == 1 and compute.zero_stage == 0:
-        engine.enable_backward_allreduce = (
-            False  # it would copy every gradient twice, to average it with itself
-        )
+        engine.enable_backward_allreduce = False  # it would copy every gradient twice, to average it with itself
     return engine
 
 
@@ -52,9 +51,7 @@ def _start_process_group() -> None:
         os.environ.setdefault("LOCAL_RANK", "0")
         os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
         backend = "nccl" if device().type == "cuda" else "gloo"
-        torch.distributed.init_process_group(
-            backend, store=torch.distributed.HashStore(), rank=0, world_size=1
-        )
+        torch.distributed.init_process_group(backend, store=torch.distributed.HashStore(), rank=0, world_size=1)
 
 
 def _optimizer(model: Objective, config: TrainingConfig) -> torch.optim.Optimizer:

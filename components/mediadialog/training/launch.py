@@ -24,12 +24,7 @@ def launch(arguments: Sequence[str], compute: ComputeConfig) -> None:
             hostfile.write_text("".join(f"{host} slots={compute.processes}\n" for host in compute.hosts))
             launcher = [str(scripts_folder() / "deepspeed"), f"--hostfile={hostfile}", "--no_local_rank"]
         else:
-            launcher = [
-                sys.executable,
-                "-m",
-                "torch.distributed.run",
-                f"--nproc-per-node={compute.processes}",
-            ]
+            launcher = [sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={compute.processes}"]
             launcher += ["--master-addr=127.0.0.1", f"--master-port={free_port()}"]
             environment.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
             environment.setdefault("OMP_NUM_THREADS", str(max(1, core_count() // compute.processes)))

@@ -36,8 +36,7 @@ def train(
     engine = start_engine(model, config, compute)
     # The whole order is fixed in advance, so a resumed run sees what an unbroken one would.
     epochs = [
-        epoch_steps(examples.lengths, config.tokens_per_step, seed=config.seed, epoch=n)
-        for n in range(config.epochs)
+        epoch_steps(examples.lengths, config.tokens_per_step, seed=config.seed, epoch=n) for n in range(config.epochs)
     ]
     total = sum(map(len, epochs))
     identity = (
@@ -72,11 +71,7 @@ def train(
                 bar.update()
                 store.save_if_due(engine, state, best)
 
-            point = {
-                "epoch": epoch + 1,
-                "step": state.step,
-                "train_loss": state.epoch_loss / max(state.epoch_items, 1),
-            }
+            point = {"epoch": epoch + 1, "step": state.step, "train_loss": state.epoch_loss / max(state.epoch_items, 1)}
             if dev is not None:
                 point["dev_loss"] = mean_loss(model, dev, compute)
             if dev is None or all(point["dev_loss"] < earlier["dev_loss"] for earlier in state.curve):
@@ -98,7 +93,8 @@ def train_step(engine: Any, examples: Sequences, step: Indices, budget: int) -> 
     """One update. Returns the first loss, summed over all ranks."""
     model = engine.module
     # Each loss is divided once, by its items in the whole step. DeepSpeed then averages over the ranks.
-    scale = np.array(model.loss_weights) * world_size() / np.maximum(examples.counts[step].sum(axis=0), 1)
+    counts = np.maximum(examples.counts[step].sum(axis=0), 1)
+    scale = np.array(model.loss_weights[: len(counts)]) * world_size() / counts
     weights = torch.tensor(scale, dtype=torch.float32, device=device())
     passes = split_step(step, examples.lengths, budget=budget, ranks=world_size(), padded=model.pads)[rank()]
     total = torch.zeros((), device=device())
@@ -132,9 +128,7 @@ def _set_rate(engine: Any, step: int, total: int, warmup: float) -> None:
 
 def _snapshot(model: Objective) -> dict[str, Tensor]:
     return {
-        name: weight.detach().to("cpu", copy=True)
-        for name, weight in model.named_parameters()
-        if weight.requires_grad
+        name: weight.detach().to("cpu", copy=True) for name, weight in model.named_parameters() if weight.requires_grad
     }
 
 

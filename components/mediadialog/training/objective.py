@@ -16,7 +16,7 @@ NEW_PARTS_RATE = 10
 class Objective(nn.Module):
     """A model that supplies its losses. The first is the one that early stopping watches."""
 
-    loss_weights: tuple[float, ...] = (1.0,)
+    loss_weights: tuple[float, ...] = (1.0,)  # any beyond the losses that its examples count are ignored
     precision: Precision = "auto"
     pads = False
 
@@ -27,6 +27,9 @@ class Objective(nn.Module):
     def new_parameters(self) -> Iterator[nn.Parameter]:
         """Parameters added to a pretrained base."""
         return iter(())
+
+    def compile_for_training(self) -> None:
+        """Called on a GPU only."""
 
     def forward(self, batch: Batch) -> Tensor:
         with autocast(self.precision):

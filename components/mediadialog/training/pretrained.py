@@ -22,9 +22,7 @@ def from_pretrained(kind: Any, name: str | Path, **options: Any) -> Any:
         return kind.from_pretrained(name, **options)
     except (OSError, ValueError) as error:
         cause = str(error).strip().splitlines()[0]
-        raise ServiceError(
-            f"Could not load the model '{name}': {cause} Check its name, or give a folder."
-        ) from None
+        raise ServiceError(f"Could not load the model '{name}': {cause} Check its name, or give a folder.") from None
 
 
 def load_tokenizer(name: str | Path) -> Any:

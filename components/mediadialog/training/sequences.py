@@ -42,6 +42,15 @@ class Sequences:
     counts: NDArray[np.int64]
     values: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
+    @classmethod
+    def joined(cls, parts: Sequence["Sequences"]) -> "Sequences":
+        return cls(
+            {name: np.concatenate([part.tokens[name] for part in parts]) for name in parts[0].tokens},
+            np.concatenate([part.lengths for part in parts]),
+            np.concatenate([part.counts for part in parts]),
+            {name: np.concatenate([part.values[name] for part in parts]) for name in parts[0].values},
+        )
+
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -49,9 +58,7 @@ class Sequences:
     def offsets(self) -> Indices:
         return np.cumsum(self.lengths) - self.lengths
 
-    def batch(
-        self, indices: Indices | Sequence[int], device: torch.device, lengths: Indices | None = None
-    ) -> Batch:
+    def batch(self, indices: Indices | Sequence[int], device: torch.device, lengths: Indices | None = None) -> Batch:
         """With `lengths`, only the start of each sequence is taken."""
         lengths = self.lengths[indices] if lengths is None else lengths
         positions = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
@@ -95,18 +102,12 @@ def by_length(lengths: Indices, budget: int, *, padded: bool = False) -> list[In
 
 
 def epoch_steps(lengths: Indices, tokens_per_step: int, *, seed: int, epoch: int) -> list[Indices]:
-    return fill(
-        np.random.default_rng([seed, epoch]).permutation(len(lengths)).tolist(), lengths, tokens_per_step
-    )
+    return fill(np.random.default_rng([seed, epoch]).permutation(len(lengths)).tolist(), lengths, tokens_per_step)
 
 
-def split_step(
-    step: Indices, lengths: Indices, *, budget: int, ranks: int, padded: bool
-) -> list[list[Indices]]:
+def split_step(step: Indices, lengths: Indices, *, budget: int, ranks: int, padded: bool) -> list[list[Indices]]:
     """Each rank's passes for one step. All get the same number, some perhaps empty, since they sync on each."""
     longest_first = step[np.argsort(-lengths[step], kind="stable")]
-    shares = [
-        fill(longest_first[rank::ranks].tolist(), lengths, budget, padded=padded) for rank in range(ranks)
-    ]
+    shares = [fill(longest_first[rank::ranks].tolist(), lengths, budget, padded=padded) for rank in range(ranks)]
     most = max(map(len, shares))
     return [share + [step[:0]] * (most - len(share)) for share in shares]

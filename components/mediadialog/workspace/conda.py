@@ -24,9 +24,7 @@ def install_once(specs: Sequence[str], prefix: Path, *, dependencies: bool = Tru
             try:
                 asyncio.run(_install(specs, prefix) if dependencies else _unpack(specs[0], prefix))
             except Exception as error:  # rattler's errors share no base class
-                raise ServiceError(
-                    f"Could not install {specs[0]} from conda-forge: {error}", passing=True
-                ) from error
+                raise ServiceError(f"Could not install {specs[0]} from conda-forge: {error}", passing=True) from error
             finished.touch()
     return prefix
 

@@ -5,19 +5,22 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML, CommentedMap, YAMLError
 
 from mediadialog.workspace.errors import InputError, ParameterError
 from mediadialog.workspace.paths import PACKAGE, Workspace, template_folder
 from mediadialog.workspace.processes import scripts_folder
+from mediadialog.workspace.settings import read_yaml
 
 TEMPLATE_FILES = (
     ".dvc/.gitignore",
     ".dvc/config",
     ".dvcignore",
     "data/.gitignore",
+    "data/labels/README.md",
     "data/none",
     "data/sample",
+    "data/seed-labels",
     "data/speakers.csv",
     "dvc.yaml",
 )
@@ -27,7 +30,7 @@ _GIT_IGNORES = "/.mediadialog/\n/components/\n.*.partial\n"
 def _yaml() -> YAML:
     """Keeps the comments, which are the parameters' documentation."""
     yaml = YAML()
-    yaml.width = 200
+    yaml.width = 400
     yaml.representer.add_representer(
         type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
     )
@@ -39,7 +42,16 @@ def template_parameters() -> MutableMapping[str, Any]:
 
 
 def preset_changes(name: str) -> Mapping[str, Any]:
-    return _yaml().load(PACKAGE / "presets" / f"{name}.yaml")
+    """With its YAML anchors spelled out, so that changing one row later changes no other."""
+    return _flowing(read_yaml(PACKAGE / "presets" / f"{name}.yaml"))
+
+
+def _flowing(values: Mapping[str, Any]) -> CommentedMap:
+    """A copy in which each row is written on one line."""
+    copy = CommentedMap({key: _flowing(value) if isinstance(value, Mapping) else value for key, value in values.items()})
+    if not any(isinstance(value, Mapping) for value in values.values()):
+        copy.fa.set_flow_style()
+    return copy
 
 
 def parse_assignment(assignment: str) -> tuple[str, Any]:

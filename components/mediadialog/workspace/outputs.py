@@ -7,6 +7,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from mediadialog.workspace.errors import InputError
+
+# Of every stored table and model. Raising it takes a migration for what earlier releases wrote.
+FORMAT_VERSION = 1
+
 
 def remove(path: Path) -> None:
     if path.is_dir() and not path.is_symlink():
@@ -53,3 +58,20 @@ def write_json(path: Path, value: Any) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def write_stamped_json(path: Path, value: dict[str, Any]) -> None:
+    write_json(path, {"format": FORMAT_VERSION, **value})
+
+
+def read_stamped_json(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        raise InputError(f"{path} is missing. Run `mediadialog run` or `dvc pull` first.")
+    value = read_json(path)
+    check_format(value.pop("format"), path)
+    return value
+
+
+def check_format(version: int, path: Path) -> None:
+    if version > FORMAT_VERSION:
+        raise InputError(f"{path} was written by a newer mediadialog (format {version}). Upgrade to read it.")

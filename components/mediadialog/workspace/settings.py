@@ -32,14 +32,20 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-    @model_validator(mode="before")
     @classmethod
-    def _name_unknown_keys(cls, values: Any) -> Any:
-        for key in values if isinstance(values, Mapping) else ():
+    def unknown_key(cls, values: Mapping[Any, Any]) -> str | None:
+        for key in values:
             if key not in cls.model_fields:
                 close = difflib.get_close_matches(str(key), list(cls.model_fields), n=1)
                 remedy = f"did you mean '{close[0]}'?" if close else f"use {', '.join(cls.model_fields)}"
-                raise ValueError(f"unknown key '{key}'; {remedy}")
+                return f"unknown key '{key}'; {remedy}"
+        return None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_keys(cls, values: Any) -> Any:
+        if isinstance(values, Mapping) and (fault := cls.unknown_key(values)):
+            raise ValueError(fault)
         return values
 
 
@@ -56,16 +62,15 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return values
 
 
-def parse_settings(kind: type[SettingsT], values: Any, *, section: str = "") -> SettingsT:
+def parse_settings(kind: type[SettingsT], values: Any) -> SettingsT:
     try:
         return kind.model_validate(values)
     except ValidationError as error:
-        faults = "; ".join(_describe(fault, section) for fault in error.errors())
-        raise ParameterError(f"params.yaml: {faults}") from None
+        raise ParameterError("params.yaml: " + "; ".join(map(_describe, error.errors()[:4]))) from None
 
 
-def _describe(fault: Mapping[str, Any], section: str) -> str:
-    key = ".".join(str(part) for part in (section, *fault["loc"]) if part != "") or "top level"
+def _describe(fault: Mapping[str, Any]) -> str:
+    key = ".".join(map(str, fault["loc"])) or "top level"
     message = fault["msg"].removeprefix("Value error, ")
     given = "" if isinstance(fault["input"], Mapping) else f" (got {fault['input']!r})"
     return f"{key}: {message}{given}"

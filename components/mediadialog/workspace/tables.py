@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.outputs import FORMAT_VERSION, check_format
 
-FORMAT_VERSION = 1
 _VERSION_KEY = b"mediadialog.format"
 _GROUP_ROWS = 1 << 16
 _GROUP_BYTES = 8 << 20
@@ -64,9 +64,7 @@ def open_table(path: Path) -> pq.ParquetFile:
     if not path.exists():
         raise InputError(f"{path} is missing. Run `mediadialog run` or `dvc pull` first.")
     file = pq.ParquetFile(path)
-    version = int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, FORMAT_VERSION))
-    if version > FORMAT_VERSION:
-        raise InputError(f"{path} was written by a newer mediadialog (format {version}). Upgrade to read it.")
+    check_format(int((file.schema_arrow.metadata or {}).get(_VERSION_KEY, FORMAT_VERSION)), path)
     return file
 
 

@@ -64,9 +64,7 @@ def _cues(text: str, name: str) -> list[Cue]:
         if timing:
             cues.append(Cue(read_seconds(timing[1]), read_seconds(timing[2]), []))
         elif re.fullmatch(r"\d+:\d[\d:.,]*\s*-+>?[\s\d:.,]*", row):
-            raise InputError(
-                f"{name}, line {index + 1}: the cue's times are broken. The file may be truncated."
-            )
+            raise InputError(f"{name}, line {index + 1}: the cue's times are broken. The file may be truncated.")
         elif before_timing and (row.isdigit() if numbered else after_blank and bool(cues and cues[-1].rows)):
             continue  # the next cue's identifier
         elif row and cues and not in_note:

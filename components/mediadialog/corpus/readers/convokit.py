@@ -38,9 +38,7 @@ def read_convokit(files: Mapping[str, File], order: DateOrder | None) -> Iterato
         _, first, conversation, _ = entries[0]
         fields = conversations.get(first) or conversations.get(conversation, {})
         fields = fields | {"title": without_markup(fields.get("title"))}
-        yield Transcript(
-            make_heading(episode, utterances.name, fields, order), [entry[3] for entry in entries]
-        )
+        yield Transcript(make_heading(episode, utterances.name, fields, order), [entry[3] for entry in entries])
 
 
 def _line(speaker: str, text: str, meta: Mapping[str, Any]) -> Line:

@@ -21,9 +21,7 @@ _CHAT_CODES = re.compile(
 
 
 def _split_in_name(file: File) -> Split | None:
-    return next(
-        (SPLIT_NAMES[word] for word in re.findall("[a-z]+", file.plain_name) if word in SPLIT_NAMES), None
-    )
+    return next((SPLIT_NAMES[word] for word in re.findall("[a-z]+", file.plain_name) if word in SPLIT_NAMES), None)
 
 
 def _close_up(text: str) -> str:
@@ -35,9 +33,7 @@ def read_dailydialog(text: str, file: File) -> Iterator[Transcript]:
     for number, row in enumerate(filter(str.strip, text.split("\n")), 1):
         turns = [turn for turn in row.split(DAILYDIALOG_END) if turn.strip()]
         heading = Heading(id=f"{file.stem}-{number}", source=file.name, split=_split_in_name(file))
-        yield Transcript(
-            heading, [Line("AB"[index % 2], _close_up(turn)) for index, turn in enumerate(turns)]
-        )
+        yield Transcript(heading, [Line("AB"[index % 2], _close_up(turn)) for index, turn in enumerate(turns)])
 
 
 def read_switchboard(text: str, file: File) -> Iterator[Transcript]:

@@ -49,9 +49,7 @@ def _read_text(text: str, file: File, ledger: Ledger, order: DateOrder | None) -
     elif dialog_corpora.CHAT_OPENING.match(head):
         yield dialog_corpora.read_chat(text, file)
     else:
-        script = (
-            Script({}, caption_lines(text, file.name)) if TIMING.search(head) else read_script(text, ledger)
-        )
+        script = Script({}, caption_lines(text, file.name)) if TIMING.search(head) else read_script(text, ledger)
         if not any(line.label for line in script.lines):
             raise InputError(
                 f"{file.name} names no speakers. Start each turn with 'Name:', or export it with speaker labels."

@@ -76,11 +76,7 @@ class File:
         entries = [entry for entry in self.entry.iterdir() if not _is_clutter(entry.name)]
         return [
             File(
-                entry,
-                f"{self.name}/{entry.name}",
-                f"{self.id}/{entry.name}".lstrip("/"),
-                self.depth + 1,
-                self.archives,
+                entry, f"{self.name}/{entry.name}", f"{self.id}/{entry.name}".lstrip("/"), self.depth + 1, self.archives
             )
             for entry in sorted(entries, key=lambda entry: entry.name)
         ]
@@ -129,9 +125,7 @@ class File:
         unpacked = sum(member.file_size for member in members)
         self._check_size(unpacked, limit)
         if unpacked > LARGEST_DOCUMENT + _HIGHEST_COMPRESSION * self.size:
-            raise InputError(
-                f"{self.name} unpacks to over {_HIGHEST_COMPRESSION} times its size, which no text does."
-            )
+            raise InputError(f"{self.name} unpacks to over {_HIGHEST_COMPRESSION} times its size, which no text does.")
         if any(member.flag_bits & 1 for member in members):
             raise InputError(f"{self.name} is encrypted. Unpack it with its password first.")
         if any(m.filename.startswith("/") or ".." in m.filename.split("/") for m in members):

@@ -60,9 +60,7 @@ def _values(stream: IO[bytes], name: str) -> Iterator[tuple[int, Any]]:
         line += buffer.count("\n", position, start)
         if in_array and buffer.startswith("]", start):
             if (buffer[start + 1 :] + text.read(_HEAD)).strip():
-                raise InputError(
-                    f"{name}, line {line}: more follows the end of the JSON array. Split the file."
-                )
+                raise InputError(f"{name}, line {line}: more follows the end of the JSON array. Split the file.")
             return
         try:
             value, position = decoder.raw_decode(buffer, start)

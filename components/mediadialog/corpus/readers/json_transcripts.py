@@ -43,9 +43,7 @@ def read_json_transcripts(file: File, ledger: Ledger, order: DateOrder | None) -
     return transcripts_from_rows(rows, file, order)
 
 
-def _episodes(
-    records: Iterator[Record], file: File, ledger: Ledger, order: DateOrder | None
-) -> Iterator[Transcript]:
+def _episodes(records: Iterator[Record], file: File, ledger: Ledger, order: DateOrder | None) -> Iterator[Transcript]:
     for number, (place, value) in enumerate(records, 1):
         fields = _EPISODE_KEYS.pick(value)
         episode = cell_text(fields.get("id")) or (file.stem if number == 1 else f"{file.stem}-{number}")

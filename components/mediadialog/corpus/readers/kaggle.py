@@ -44,9 +44,7 @@ def read_kaggle(files: Mapping[str, File], ledger: Ledger, order: DateOrder | No
     ledger.notes["episodes listed in episodes.csv with no utterances"] += len(episodes)
 
 
-def _lines(
-    episode: str, rows: list[tuple[Any, ...]], host_rows: set[int] | None, ledger: Ledger
-) -> list[Line]:
+def _lines(episode: str, rows: list[tuple[Any, ...]], host_rows: set[int] | None, ledger: Ledger) -> list[Line]:
     unique = dict.fromkeys(rows)
     if len(unique) < len(rows):
         seen = set()
@@ -62,8 +60,7 @@ def _lines(
         ledger.notes["two-party episodes with miscoded host ids, repaired from their labels"] += not host_rows
         return lines
     return [
-        line._replace(role="host") if row[1] in host_rows else line
-        for line, row in zip(lines, unique, strict=True)
+        line._replace(role="host") if row[1] in host_rows else line for line, row in zip(lines, unique, strict=True)
     ]
 
 
@@ -88,9 +85,7 @@ def _read_columns(file: File, numbers: list[str], texts: list[str]) -> Any:
 
 def _sorted_rows(file: File) -> Iterator[tuple[Any, ...]]:
     """The file is in no order, and an episode's rows are not together."""
-    table = _read_columns(file, _KEYS, ["speaker", "utterance"]).sort_by(
-        [(key, "ascending") for key in _KEYS]
-    )
+    table = _read_columns(file, _KEYS, ["speaker", "utterance"]).sort_by([(key, "ascending") for key in _KEYS])
     batches = table.to_batches(1 << 14)
     return chain.from_iterable(zip(*batch.to_pydict().values(), strict=True) for batch in batches)
 
@@ -112,11 +107,7 @@ def _host_rows(file: File) -> dict[int, set[int]]:
 def _released_split(file: File) -> dict[str, str]:
     try:
         parts = json.loads(file.bytes())
-        return {
-            str(episode): SPLIT_NAMES[name.lower()]
-            for name, episodes in parts.items()
-            for episode in episodes
-        }
+        return {str(episode): SPLIT_NAMES[name.lower()] for name, episodes in parts.items() for episode in episodes}
     except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(
             f"{file.name} should map train, dev and test to lists of episode ids. Correct it, or remove it."

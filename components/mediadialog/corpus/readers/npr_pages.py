@@ -14,9 +14,7 @@ from mediadialog.corpus.records import Article, Heading, Line, Transcript
 from mediadialog.corpus.speakers.labels import could_be_broadcast_label
 from mediadialog.corpus.stories import date_in_url, story_id
 
-_NOT_STORY_TEXT = (
-    ".bucketwrap, .caption, .credit, .credit-caption, .enlarge_measure, aside, figure, script, style"
-)
+_NOT_STORY_TEXT = ".bucketwrap, .caption, .credit, .credit-caption, .enlarge_measure, aside, figure, script, style"
 _FOOTER = re.compile(r"Copyright ©|NPR transcripts are created|Accuracy and availability of NPR")
 
 
@@ -29,20 +27,12 @@ class NprPage:
 
     @cached_property
     def url(self) -> str | None:
-        return self._attribute("link[rel=canonical]", "href") or self._attribute(
-            "meta[property='og:url']", "content"
-        )
+        return self._attribute("link[rel=canonical]", "href") or self._attribute("meta[property='og:url']", "content")
 
     @cached_property
     def title(self) -> str | None:
-        heading = self._tree.css_first("h1.transcript") or self._tree.css_first(
-            ".storytitle h1, h1.story-title"
-        )
-        title = (
-            _text(heading).lstrip("< ")
-            if heading
-            else self._attribute("meta[property='og:title']", "content")
-        )
+        heading = self._tree.css_first("h1.transcript") or self._tree.css_first(".storytitle h1, h1.story-title")
+        title = _text(heading).lstrip("< ") if heading else self._attribute("meta[property='og:title']", "content")
         return title or None
 
     @cached_property

@@ -41,9 +41,7 @@ class Columns:
             if free := [index for index in matches if index not in found.values()]:
                 found[column] = free[0]
         if self.keep_others:
-            others = {
-                name.replace(" ", "_"): i for i, name in enumerate(names) if name and i not in found.values()
-            }
+            others = {name.replace(" ", "_"): i for i, name in enumerate(names) if name and i not in found.values()}
             found = found | {name: index for name, index in others.items() if name not in found}
         return found
 

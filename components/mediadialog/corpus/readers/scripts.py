@@ -50,9 +50,7 @@ def _split_name_lines(paragraphs: list[str]) -> list[Labelled]:
     matches = [_NAME_AND_TIME.fullmatch(paragraph) for paragraph in paragraphs]
     return [
         Labelled(match[2], "", read_seconds(match[3]))
-        if match
-        and len(match[2].split()) <= 6
-        and not (len(match[2].split()) > 2 and match[2].split()[-1].islower())
+        if match and len(match[2].split()) <= 6 and not (len(match[2].split()) > 2 and match[2].split()[-1].islower())
         else Labelled(None, paragraph)
         for paragraph, match in zip(paragraphs, matches, strict=True)
     ]
@@ -87,9 +85,7 @@ def _to_lines(parts: list[Labelled]) -> list[Line]:
             continue
         text = _INLINE_TIME.sub("", text)
         if not label and lines and not lines[-1].text:  # the label stood on a line of its own
-            lines[-1] = lines[-1]._replace(
-                text=text, start=lines[-1].start if next_start is None else next_start
-            )
+            lines[-1] = lines[-1]._replace(text=text, start=lines[-1].start if next_start is None else next_start)
         else:
             lines.append(Line(label, text, next_start if start is None else start))
         next_start = None

@@ -10,12 +10,16 @@ from mediadialog.corpus.readers.documents import read_document
 from mediadialog.corpus.readers.files import File
 from mediadialog.corpus.readers.kaggle import KAGGLE_FILES, KAGGLE_MARKERS, read_kaggle
 from mediadialog.corpus.readers.walking import Walk
-from mediadialog.corpus.records import DateOrder, Transcript
+from mediadialog.corpus.records import DateOrder, Line, Transcript
+
+_STORED_MARKERS = {"episodes.parquet", "turns.parquet"}
+_STORED_FILES = _STORED_MARKERS | {
+    *(f"{table}.parquet" for table in ("speakers", "articles", "findings", "quarantine")),
+    *("notes.json", "summary.json"),
+}
 
 
-def read_transcripts(
-    paths: Sequence[Path], ledger: Ledger, order: DateOrder | None = None
-) -> Iterator[Transcript]:
+def read_transcripts(paths: Sequence[Path], ledger: Ledger, order: DateOrder | None = None) -> Iterator[Transcript]:
     def take(files: dict[str, File], names: set[str]) -> dict[str, File]:
         return {name: files.pop(name) for name in names & files.keys()}
 
@@ -23,7 +27,19 @@ def read_transcripts(
         take(files, set(filter(DAILYDIALOG_COMPANION.fullmatch, files)))
         if files.keys() >= KAGGLE_MARKERS:
             yield from read_kaggle(take(files, KAGGLE_FILES), ledger, order)
+        if files.keys() >= _STORED_MARKERS and isinstance(folder := files["turns.parquet"].entry.parent, Path):
+            take(files, _STORED_FILES)
+            yield from _read_stored(folder)
         if files.keys() >= CONVOKIT_MARKERS:
             yield from read_convokit(take(files, CONVOKIT_FILES), order)
 
     return Walk(ledger, lambda file: read_document(file, ledger, order), read_together).over(paths)
+
+
+def _read_stored(folder: Path) -> Iterator[Transcript]:
+    from mediadialog.corpus.store import read_episodes
+
+    for episode in read_episodes(folder):
+        lines = [Line(turn.speaker, turn.text, turn.start, turn.end, turn.role, turn.kind) for turn in episode.turns]
+        episode.turns = []
+        yield Transcript(episode, lines)

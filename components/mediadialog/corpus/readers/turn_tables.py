@@ -52,9 +52,7 @@ def transcripts_from_rows(rows: Iterable[Row], file: File, order: DateOrder | No
     if not any(line.label for numbered in lines.values() for _, line in numbered):
         raise InputError(f"{file.name} names no speakers. Fill in its speaker column, one row a turn.")
     order = order or evident_order(first.cells.get("date") for first in firsts.values())
-    headings = [
-        make_heading(key, file.name, row.cells, order, place=row.place) for key, row in firsts.items()
-    ]
+    headings = [make_heading(key, file.name, row.cells, order, place=row.place) for key, row in firsts.items()]
     for heading, numbered in zip(headings, lines.values(), strict=True):
         yield Transcript(heading, _in_order(numbered))
 

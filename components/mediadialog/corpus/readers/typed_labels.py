@@ -17,9 +17,7 @@ _LABELLED = re.compile(
     rf"\s*(?:[\[(]({CLOCK})[\])]\s*)?(.*)",
     re.DOTALL,
 )
-_PARTICLES = frozenset(
-    {"al", "bin", "da", "de", "del", "der", "di", "du", "el", "la", "le", "van", "von", "y"}
-)
+_PARTICLES = frozenset({"al", "bin", "da", "de", "del", "der", "di", "du", "el", "la", "le", "van", "von", "y"})
 _NOT_NAMES = frozenset(
     """actually also and anyway basically but caution correction disclaimer edit example finally first honestly
     however i importantly it lastly like listen look meanwhile next no note notes now ok okay one plus ps quote
@@ -36,9 +34,7 @@ class Labelled(NamedTuple):
 
 def split_labels(paragraphs: Sequence[str]) -> list[Labelled]:
     """Each paragraph's label, if it has one. An unlikely name counts when it comes back."""
-    matches = [
-        _LABELLED.fullmatch(text) if ":" in text[:260] or "：" in text[:260] else None for text in paragraphs
-    ]
+    matches = [_LABELLED.fullmatch(text) if ":" in text[:260] or "：" in text[:260] else None for text in paragraphs]
     uses = Counter(match[3].strip().casefold() for match in matches if match)
     labels = {match[3].strip() for match in matches if match}
     names = {label for label in labels if _looks_like_name(label)}

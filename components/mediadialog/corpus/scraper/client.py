@@ -76,24 +76,19 @@ class PoliteClient:
                         response, content = self._request(response.next_request.url)
             except Skipped as error:  # RFC 9309: with its rules unreachable, a site is closed
                 raise ServiceError(
-                    f"{origin} could not be read ({error}), so nothing may be fetched. Try later.",
-                    passing=True,
+                    f"{origin} could not be read ({error}), so nothing may be fetched. Try later.", passing=True
                 ) from None
             if response.status_code in _REFUSALS or response.is_redirect:
                 raise ServiceError(
                     f"{origin} answered {response.status_code}: the site refuses this crawler, so the crawl has stopped."
                 )
-            rules = self._rules[origin] = Protego.parse(
-                content.decode(errors="replace") if response.is_success else ""
-            )
+            rules = self._rules[origin] = Protego.parse(content.decode(errors="replace") if response.is_success else "")
             self._gap = max(self._gap, rules.crawl_delay(AGENT) or 0)
         return self._rules[origin]
 
     def _request(self, address: httpx.URL) -> tuple[httpx.Response, bytes]:
         stop, passing = stop_after_attempt(self._config.attempts), retry_if_exception_type(Unavailable)
-        return Retrying(stop=stop, wait=self._back_off, retry=passing, reraise=True)(
-            self._request_once, address
-        )
+        return Retrying(stop=stop, wait=self._back_off, retry=passing, reraise=True)(self._request_once, address)
 
     def _back_off(self, state: RetryCallState) -> float:
         error = state.outcome and state.outcome.exception()
@@ -131,7 +126,5 @@ def _seconds_to_wait(retry_after: str) -> float | None:
     if retry_after.strip().isdecimal():
         return float(retry_after)
     with suppress(ValueError, TypeError):
-        return (
-            email.utils.parsedate_to_datetime(retry_after) - datetime.datetime.now(datetime.UTC)
-        ).total_seconds()
+        return (email.utils.parsedate_to_datetime(retry_after) - datetime.datetime.now(datetime.UTC)).total_seconds()
     return None

@@ -41,9 +41,7 @@ def crawl(config: CrawlConfig, store: Path, folder: Path) -> Counter[str]:
     for outcome, count in sorted(crawler.counts.items()):
         note(f"{outcome}: {count:,}")
     if not any(folder.iterdir()):
-        raise InputError(
-            "The crawl found no transcript or article. Check its start, programs, since and until."
-        )
+        raise InputError("The crawl found no transcript or article. Check its start, programs, since and until.")
     return crawler.counts
 
 
@@ -99,11 +97,7 @@ class _Crawler:
         if entry.program:
             self._pages.put(f"program/{story}", entry.url, entry.program.encode())
         # A story's own address may have a query, which robots.txt bars; this one never does.
-        site = (
-            "https://www.npr.org"
-            if urlsplit(entry.url).hostname in ("npr.org", "text.npr.org")
-            else entry.url
-        )
+        site = "https://www.npr.org" if urlsplit(entry.url).hostname in ("npr.org", "text.npr.org") else entry.url
         if not self._pages.has(f"transcripts/{story}"):
             url = urljoin(site, f"/transcripts/{story}")
             content = self._fetch(url, "transcripts")
@@ -111,11 +105,7 @@ class _Crawler:
                 self._pages.put(f"transcripts/{story}", url, content)
             elif content:
                 self.counts["stories with no transcript yet"] += 1
-        if (
-            self._config.articles
-            and "transcript" not in entry.url
-            and not self._pages.has(f"articles/{story}")
-        ):
+        if self._config.articles and "transcript" not in entry.url and not self._pages.has(f"articles/{story}"):
             if content := self._fetch(entry.url.partition("?")[0] if entry.date else entry.url, "articles"):
                 self._pages.put(f"articles/{story}", entry.url, content)
 
@@ -127,8 +117,7 @@ class _Crawler:
             self._failures_in_a_row += isinstance(reason, Unavailable)
             if self._failures_in_a_row >= _MOST_FAILURES_IN_A_ROW:
                 raise ServiceError(
-                    f"The site keeps failing: {url} {reason}. Run again later; the crawl resumes.",
-                    passing=True,
+                    f"The site keeps failing: {url} {reason}. Run again later; the crawl resumes.", passing=True
                 ) from None
             return None
         self._failures_in_a_row = 0
@@ -143,10 +132,7 @@ class _Crawler:
 
     def export(self, folder: Path) -> None:
         """Feeds forget their old stories, so the store, and not the latest listing, says what the corpus is."""
-        for key in (
-            *self._pages.keys("transcripts/"),
-            *self._pages.keys("articles/") * self._config.articles,
-        ):
+        for key in (*self._pages.keys("transcripts/"), *self._pages.keys("articles/") * self._config.articles):
             kind, story = key.split("/")
             content = self._pages.get(key) or b""
             page = _page(content)

@@ -18,14 +18,10 @@ from mediadialog.corpus.readers.rows import TABLE_SUFFIXES, Columns, cell_text, 
 from mediadialog.corpus.scraper.client import Skipped
 from mediadialog.corpus.stories import date_in_url
 
-_STORY_LINKS = (
-    "#storylist article.story h1 > a, .rundown-segment__title > a, article.item .title > a, a.topic-title"
-)
+_STORY_LINKS = "#storylist article.story h1 > a, .rundown-segment__title > a, article.item .title > a, a.topic-title"
 _RUNDOWN_LINKS = ".program-show__title > a"
 _HALF_YEAR = re.compile(r"01-(Jan|Jul)-(\d\d)\.xml")
-_LIST_COLUMNS = Columns(
-    aliases={"url": ("url", "link"), "program": ("program", "programme")}, required=("url",)
-)
+_LIST_COLUMNS = Columns(aliases={"url": ("url", "link"), "program": ("program", "programme")}, required=("url",))
 
 
 class Entry(NamedTuple):
@@ -60,10 +56,7 @@ def entries_in_page(listing: Entry, content: bytes) -> list[Entry]:
         content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_DOCUMENT)
     if not re.search(rb"<(?:urlset|sitemapindex|rss|feed)\b", content[:2048]):
         links = LexborHTMLParser(content).css(f"{_STORY_LINKS}, {_RUNDOWN_LINKS}")
-        return [
-            entry_at(urljoin(listing.url, link.attributes.get("href") or ""), listing.program)
-            for link in links
-        ]
+        return [entry_at(urljoin(listing.url, link.attributes.get("href") or ""), listing.program) for link in links]
     try:
         root = ElementTree.fromstring(content.lstrip())
     except ElementTree.ParseError:

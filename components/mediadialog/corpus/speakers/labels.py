@@ -11,8 +11,7 @@ UNKNOWN_SPEAKER = "Unknown speaker"
 
 ROLE_WORDS: dict[str, tuple[Role, Kind | None]] = {
     **dict.fromkeys(
-        ("host", "co-host", "cohost", "guest host", "anchor", "interviewer", "moderator", "presenter"),
-        ("host", None),
+        ("host", "co-host", "cohost", "guest host", "anchor", "interviewer", "moderator", "presenter"), ("host", None)
     ),
     **dict.fromkeys(("guest", "interviewee", "respondent", "participant"), ("guest", None)),
     **dict.fromkeys(("byline", "reporting", "reporter", "correspondent"), ("guest", "reporter")),
@@ -26,7 +25,7 @@ _ROLE_SUFFIX = re.compile(
 )
 _ROLE_PREFIX = re.compile(r"(host|interviewer|moderator|guest|caller)[ ,-]+(?=[^\W\d]{2})", re.IGNORECASE)
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]?")
-_CAPITALS = re.compile(r"(?:Ma?c|D[aei]|L[ae])?[^\Wa-z\d_]{2}[^a-z]*")
+_CAPITALS = re.compile(r"(?:Ma?c|D[aei]|L[ae]|[A-Z]['’-])?[^\Wa-z\d_]{2}[^a-z]*")
 
 _TITLES = frozenset(
     """mr mrs ms miss dr prof professor sen senator senator-elect rep representative congressman congresswoman

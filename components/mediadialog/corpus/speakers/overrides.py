@@ -62,12 +62,14 @@ def read_overrides(path: Path | str | None) -> Overrides:
             role, kind = _read_role(cells.pop("kind", ""), cells.pop("role", ""), row.place)
             if not speaker:
                 raise InputError(f"{row.place}: the speaker is missing. Name one, or delete the row.")
+            if episode and not name and any(cells.values()):
+                raise InputError(
+                    f"{row.place}: your own columns describe a person in every episode. "
+                    "Clear the episode, or give this speaker a name of their own."
+                )
             if clash := _RESERVED & cells.keys():
                 raise InputError(f"{file.name}: the column name '{clash.pop()}' is taken. Rename it.")
-            key, override = (
-                (read_label(speaker).words, episode or None),
-                Override(name or None, role, kind, cells),
-            )
+            key, override = ((read_label(speaker).words, episode or None), Override(name or None, role, kind, cells))
             if overrides.rows.setdefault(key, override) != override:
                 raise InputError(f"{row.place}: {speaker} is listed twice, differently. Keep one row.")
             overrides.columns += [column for column in cells if column not in overrides.columns]
@@ -77,7 +79,5 @@ def read_overrides(path: Path | str | None) -> Overrides:
 def _read_role(kind: str, role: str, place: str) -> tuple[Role | None, Kind | None]:
     for word in (kind, role):
         if word and word.lower() not in ROLE_WORDS:
-            raise InputError(
-                f"{place}: '{word}' is no role. Use host, guest, other, reporter, caller or clip."
-            )
+            raise InputError(f"{place}: '{word}' is no role. Use host, guest, other, reporter, caller or clip.")
     return ROLE_WORDS.get((kind or role).lower(), (None, None))

@@ -92,6 +92,4 @@ def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
         return False
     if full[-len(short) :] == short:
         return True
-    return all(
-        len(initial) == 1 and name[0] == initial for initial, name in zip(short[:-1], full, strict=False)
-    )
+    return all(len(initial) == 1 and name[0] == initial for initial, name in zip(short[:-1], full, strict=False))

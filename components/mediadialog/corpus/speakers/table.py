@@ -35,14 +35,5 @@ class SpeakerTable:
     def rows(self) -> Iterator[dict[str, Any]]:
         for name, entry in sorted(self._entries.items()):
             role, kind = entry.roles.most_common(1)[0][0]
-            own = (
-                name,
-                role,
-                kind,
-                entry.roles.total(),
-                "; ".join(sorted(entry.spellings)),
-                entry.description,
-            )
-            yield dict(zip(OWN_COLUMNS, own, strict=True)) | {
-                c: entry.columns.get(c) for c in self.user_columns
-            }
+            own = (name, role, kind, entry.roles.total(), "; ".join(sorted(entry.spellings)), entry.description)
+            yield dict(zip(OWN_COLUMNS, own, strict=True)) | {c: entry.columns.get(c) for c in self.user_columns}

@@ -35,17 +35,10 @@ def check(
     """
     if max_share is not None and not 0 <= max_share <= 1:
         raise ParameterError(f"--max-share must be between 0 and 1 (got {max_share}).")
-    if (
-        docs
-        and Path(docs).exists()
-        and any(Path(docs).iterdir())
-        and not (Path(docs) / "validations").is_dir()
-    ):
+    if docs and Path(docs).exists() and any(Path(docs).iterdir()) and not (Path(docs) / "validations").is_dir():
         raise ParameterError(f"{docs} holds other files, which Data Docs might replace. Name a new folder.")
     limits = {} if max_share is None else dict.fromkeys(ValidationConfig.model_fields, max_share)
     reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
     with tempfile.TemporaryDirectory() as folder:
         parse_corpus(reading, as_paths(paths), as_paths(articles), Path(folder))
-        return examine(
-            Path(folder), ValidationConfig(**limits), SplitConfig(), docs=Path(docs) if docs else None
-        )
+        return examine(Path(folder), ValidationConfig(**limits), SplitConfig(), docs=Path(docs) if docs else None)

@@ -23,8 +23,7 @@ def turn_frame(folder: Path, ledger: Ledger) -> pl.DataFrame:
         "role",
         "turn",
         record="episode",
-        garbled_share=pl.col("text").str.count_matches("\ufffd", literal=True)
-        / pl.col("text").str.len_chars(),
+        garbled_share=pl.col("text").str.count_matches("\ufffd", literal=True) / pl.col("text").str.len_chars(),
     )
     return _with_reading_faults(turns.collect(engine="streaming"), ledger, "turns")
 
@@ -42,11 +41,7 @@ def episode_frame(folder: Path, ledger: Ledger, split: SplitConfig) -> pl.DataFr
     for pair in near_duplicates(pl.concat(prints)).iter_rows():
         copy, original = rows = [episodes.row(owner, named=True) for owner in pair]
         splits = [assign_split(row["episode"], row["date"], row["split"], split) for row in rows]
-        where = (
-            f"across splits, {splits[0]} and {splits[1]}"
-            if splits[0] != splits[1]
-            else f"both in {splits[0]}"
-        )
+        where = f"across splits, {splits[0]} and {splits[1]}" if splits[0] != splits[1] else f"both in {splits[0]}"
         copies[copy["episode"]] = f"{original['episode']} ({where})"
     frame = episodes.select(
         "host",

@@ -78,9 +78,7 @@ class Verdict:
         return "\n".join(lines)
 
 
-def examine(
-    folder: Path, config: ValidationConfig, split: SplitConfig, *, docs: Path | None = None
-) -> Verdict:
+def examine(folder: Path, config: ValidationConfig, split: SplitConfig, *, docs: Path | None = None) -> Verdict:
     ledger = read_ledger(folder)
     examined: dict[Table, pl.DataFrame] = {
         "files": frames.file_frame(ledger),
@@ -110,10 +108,7 @@ def examine(
             reasons=dict(reasons),
         )
     return Verdict(
-        tables=tables,
-        findings=findings,
-        notes=dict(ledger.notes),
-        faulty_articles=faulty_rows.get("articles", []),
+        tables=tables, findings=findings, notes=dict(ledger.notes), faulty_articles=faulty_rows.get("articles", [])
     )
 
 
@@ -122,9 +117,7 @@ def _findings(table: Table, frame: pl.DataFrame, failure: Failure) -> list[Findi
     if table == "turns":  # a dialog with a hole in it would teach the wrong replies
         return [Finding("episodes", row["record"], failure.reason, f"turn {row['turn']}") for row in rows]
     return [
-        Finding(
-            table, row["record"], failure.reason, str(row[failure.column] or "").removesuffix(" 00:00:00")
-        )
+        Finding(table, row["record"], failure.reason, str(row[failure.column] or "").removesuffix(" 00:00:00"))
         for row in rows
     ]
 

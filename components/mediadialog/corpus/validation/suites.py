@@ -24,8 +24,7 @@ class Rule(NamedTuple):
 def rules_for(table: Table) -> list[Rule]:
     tomorrow = datetime.datetime.combine(datetime.date.today() + datetime.timedelta(days=1), datetime.time())
     possible_date = Rule(
-        "impossible date",
-        expect.ExpectColumnValuesToBeBetween(column="date", min_value=_EARLIEST, max_value=tomorrow),
+        "impossible date", expect.ExpectColumnValuesToBeBetween(column="date", min_value=_EARLIEST, max_value=tomorrow)
     )
 
     def free_of(fault: str) -> Rule:
@@ -92,9 +91,7 @@ def run_suites(
 def _failure(rule: Rule, result: Any) -> Failure:
     rows = result.result.get("unexpected_index_list")
     if rows is None or len(rows) != result.result["unexpected_count"]:
-        raise RuntimeError(
-            f"Great Expectations did not list the rows for '{rule.reason}': {result.exception_info}"
-        )
+        raise RuntimeError(f"Great Expectations did not list the rows for '{rule.reason}': {result.exception_info}")
     return Failure(rule.reason, rule.expectation.column, rows)
 
 
@@ -103,10 +100,7 @@ def _write_data_docs(context: Any, folder: Path) -> None:
         "class_name": "SiteBuilder",
         "show_how_to_buttons": False,
         "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
-        "store_backend": {
-            "class_name": "TupleFilesystemStoreBackend",
-            "base_directory": str(folder.resolve()),
-        },
+        "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(folder.resolve())},
     }
     context.add_data_docs_site("corpus", site)
     context.build_data_docs(["corpus"])

@@ -1,0 +1,1 @@
+"""Discourse analysis: patterns, question types and role change."""

@@ -1,0 +1,119 @@
+"""A text classifier: made, trained, stored and applied. Question types and role change both use it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save_file
+from torch import nn
+from transformers import AutoModel
+
+from mediadialog.discourse.config import TextModelConfig
+from mediadialog.discourse.networks import AttributeModel
+from mediadialog.statistics.classification import best_threshold
+from mediadialog.training.attention import PACKED
+from mediadialog.training.config import ComputeConfig
+from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
+from mediadialog.training.encoders import try_packing
+from mediadialog.training.loop import train
+from mediadialog.training.pretrained import load_model, load_tokenizer
+from mediadialog.training.sequences import Sequences, by_length
+from mediadialog.workspace.errors import ParameterError
+from mediadialog.workspace.progress import progress
+
+Probabilities = NDArray[np.float32]
+
+
+class Piece(NamedTuple):
+    """Tokens that share a type (0 for context, 1 for the text in question) and a speaker (0 for none)."""
+
+    ids: list[int]
+    type: int
+    speaker: int = 0
+
+
+def to_sequences(examples: Sequence[Sequence[Piece]], labels: NDArray[np.float32] | None = None) -> Sequences:
+    pieces = list(chain.from_iterable(examples))
+    sizes = [len(piece.ids) for piece in pieces]
+    tokens = {
+        "ids": np.fromiter(chain.from_iterable(piece.ids for piece in pieces), np.int32),
+        "types": np.array([piece.type for piece in pieces], np.int8).repeat(sizes),
+        "speakers": np.array([piece.speaker for piece in pieces], np.int8).repeat(sizes),
+    }
+    lengths = np.array([sum(len(piece.ids) for piece in example) for example in examples], np.int64)
+    labels = np.zeros((len(examples), 0), np.float32) if labels is None else labels
+    return Sequences(tokens, lengths, (~np.isnan(labels)).sum(axis=1, keepdims=True), {"labels": labels})
+
+
+@dataclass(frozen=True)
+class TextClassifier:
+    config: TextModelConfig
+    tokenizer: Any
+    model: AttributeModel
+    pretrained: Any
+
+    @classmethod
+    def create(cls, config: TextModelConfig, attributes: int, *, speakers: bool = False) -> Self:
+        torch.manual_seed(config.seed)
+        tokenizer, encoder = load_tokenizer(config.base), load_model(AutoModel, config.base, dropout=config.dropout)
+        if tokenizer.cls_token_id is None or tokenizer.sep_token_id is None:
+            raise ParameterError(f"'{config.base}' has no [CLS] and [SEP] tokens. Choose an encoder such as BERT.")
+        if config.max_tokens > (
+            limit := min(tokenizer.model_max_length, getattr(encoder.config, "max_position_embeddings", 1 << 30))
+        ):
+            raise ParameterError(
+                f"max_tokens is {config.max_tokens}, but '{config.base}' reads {limit} at most. Lower it."
+            )
+        if config.model == "encoder":
+            try_packing(encoder, config.max_tokens)
+        pretrained = encoder if config.model == "encoder" else encoder.get_input_embeddings()
+        return cls(config, tokenizer, AttributeModel(pretrained, config, attributes, speakers=speakers), pretrained)
+
+    @classmethod
+    def load(cls, folder: Path, config: TextModelConfig, *, packs: bool) -> Self:
+        """Ready for inference."""
+        own = load_file(folder / "additions.safetensors")
+        if config.model == "encoder":
+            pretrained = load_model(AutoModel, folder)
+            if packs:
+                pretrained.set_attn_implementation(PACKED)
+        else:
+            pretrained = nn.Embedding.from_pretrained(own["body.words.weight"])
+        model = AttributeModel(pretrained, config, len(own["head.bias"]), speakers="body.speakers.weight" in own)
+        model.load_state_dict(own, strict=False)
+        for_inference(model, config.precision)
+        return cls(config, load_tokenizer(folder), model, pretrained)
+
+    @property
+    def packs(self) -> bool:
+        return self.config.model == "encoder" and self.pretrained.config._attn_implementation == PACKED
+
+    def save(self, folder: Path) -> None:
+        self.tokenizer.save_pretrained(folder)
+        if self.config.model == "encoder":
+            self.pretrained.save_pretrained(folder)
+        own = {
+            name: w.cpu().clone() for name, w in self.model.state_dict().items() if not name.startswith("body.encoder.")
+        }
+        save_file(own, folder / "additions.safetensors")
+
+    def fit(self, examples: Sequences, dev: Sequences, compute: ComputeConfig, *, checkpoints: Path) -> list[float]:
+        """Returns each attribute's threshold, chosen on `dev`."""
+        train(self.model, examples, dev, self.config, compute, checkpoints=checkpoints)
+        columns = zip(dev.values["labels"].T, self.predict(dev, compute).T, strict=True)
+        return [best_threshold(labels[~np.isnan(labels)] == 1, found[~np.isnan(labels)]) for labels, found in columns]
+
+    @torch.inference_mode()
+    def predict(self, examples: Sequences, compute: ComputeConfig) -> Probabilities:
+        """[examples, attributes]"""
+        found = np.zeros((len(examples), self.model.head.out_features), np.float32)
+        groups = by_length(examples.lengths, tokens_per_pass(compute) // 2, padded=True)
+        for group in progress(my_share(groups), "Labelling", unit="batches", disable=rank() > 0):
+            with autocast(self.config.precision):
+                found[group] = self.model.logits(examples.batch(group, device())).sigmoid().cpu().numpy()
+        return np.sum(gathered(found), axis=0)

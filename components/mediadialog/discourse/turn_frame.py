@@ -1,0 +1,122 @@
+"""A stored corpus as one frame of turns, with what each does and who is talking to whom."""
+
+import hashlib
+from pathlib import Path
+
+import polars as pl
+
+from mediadialog.corpus.questions import INTERROGATIVE_WORD, QUESTION_BY_WORD_ORDER
+from mediadialog.corpus.sentences import ABBREVIATION, SENTENCE_BREAK
+from mediadialog.workspace.tables import open_table
+
+_TEXT, _ROLE = pl.col("text"), pl.col("role")
+
+
+def _near(column: pl.Expr, offset: int) -> pl.Expr:
+    """The value `offset` turns later in the same episode."""
+    return pl.when(pl.col("turn").shift(-offset) == pl.col("turn") + offset).then(column.shift(-offset))
+
+
+def scan_turns(folder: Path) -> pl.LazyFrame:
+    open_table(folder / "turns.parquet")  # refuses a newer format
+    return pl.scan_parquet(folder / "turns.parquet", glob=False).with_row_index("row")
+
+
+def turn_frame(folder: Path) -> pl.DataFrame:
+    """The text stays on disk. `row` finds it again."""
+    turns = scan_turns(folder).select(
+        "row",
+        "turn",
+        "start",
+        "end",
+        pl.col("episode", "speaker", "role", "kind").cast(pl.Categorical),
+        words=_TEXT.str.count_matches(" ", literal=True) + 1 - _TEXT.str.count_matches(" - ", literal=True),
+        sentences=_TEXT.str.count_matches(SENTENCE_BREAK) + 1 - _TEXT.str.count_matches(f"(?-u){ABBREVIATION}".replace("“‘", "")),
+        asks=_TEXT.str.contains("?", literal=True),
+        interrogative=_TEXT.str.contains(INTERROGATIVE_WORD.replace("(?i)", "(?i-u)")),
+    ).collect(engine="streaming")  # fmt: skip
+    turns = turns.with_columns(punctuated=pl.col("asks").any().over("episode"))
+    if unmarked := turns.filter(~pl.col("punctuated"))["row"].to_list():
+        asking = (
+            scan_turns(folder).filter(pl.col("row").is_in(unmarked)).filter(_TEXT.str.contains(QUESTION_BY_WORD_ORDER))
+        )
+        rows = asking.select("row").collect(engine="streaming")["row"].to_list()
+        turns = turns.with_columns(asks=pl.col("asks") | pl.col("row").is_in(rows))
+    return _with_context(turns, folder)
+
+
+def _with_context(turns: pl.DataFrame, folder: Path) -> pl.DataFrame:
+    asks = pl.col("asks").cast(pl.UInt8)
+    is_triplet = (_ROLE == "host") & (_near(_ROLE, 1) == "guest") & (_near(_ROLE, 2) == "host")
+
+    def nearest(role: str, column: str, first: str, second: str) -> pl.Expr:
+        values = pl.when(role == _ROLE).then(pl.col(column))
+        return values.fill_null(strategy=first).fill_null(strategy=second).over("episode")  # type: ignore[arg-type]
+
+    episodes = pl.read_parquet(folder / "episodes.parquet", glob=False).select(
+        "date", "two_party", pl.col("episode", "program").cast(pl.Categorical), year=pl.col("date").dt.year()
+    )
+    # A host speaks to the guest who answers next, and a guest to the host who spoke last.
+    return (
+        turns.with_columns(kind=pl.col("kind").fill_null(_ROLE))
+        .with_columns(
+            pattern=pl.when(is_triplet).then(4 * asks + 2 * _near(asks, 1) + _near(asks, 2)),
+            host=nearest("host", "speaker", "forward", "backward"),
+            guest=nearest("guest", "speaker", "backward", "forward"),
+            guest_kind=nearest("guest", "kind", "backward", "forward"),
+        )
+        .join(episodes, on="episode", how="left", maintain_order="left")
+    )
+
+
+def question_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:
+    """One row for each host turn among `turns` that asks something, with the turns on either side."""
+    asked = turns.filter((_ROLE == "host") & pl.col("asks"))
+    rows = asked["row"].cast(pl.Int64)
+    wanted = pl.concat([rows - 1, rows, rows + 1]).unique().implode()
+    texts = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted)).select("row", "turn", "role", "text")
+    texts = texts.collect(engine="streaming").select(
+        "row",
+        history=_near(_TEXT, -1).fill_null(""),
+        question=_TEXT,
+        answer=pl.when(_near(_ROLE, 1) != "host").then(_near(_TEXT, 1)),
+    )
+    context = ("row", "episode", "turn", "host", "guest", "guest_kind", "program", "date", "year", "two_party", "start")
+    questions = (
+        asked.select(context)
+        .with_columns(pl.col(pl.Categorical).cast(pl.String))
+        .join(texts, on="row", maintain_order="left")
+    )
+    # From the words and not the turn's number, so that an id survives corrections elsewhere in the transcript.
+    keys = questions.select(
+        pl.concat_str(
+            "episode",
+            "question",
+            "history",
+            pl.int_range(pl.len()).over("episode", "question", "history"),
+            separator="\n",
+        )
+    )
+    ids = [hashlib.blake2b(key.encode(), digest_size=7).hexdigest() for key in keys.to_series()]
+    return questions.insert_column(0, pl.Series("id", [f"q{digest}" for digest in ids], dtype=pl.String))
+
+
+def vocabulary_sizes(folder: Path, turns: pl.DataFrame) -> dict[str, int]:
+    """Distinct words in lower case, by role and for `all`."""
+    texts = scan_turns(folder)
+    if len(turns) < open_table(folder / "turns.parquet").metadata.num_rows:
+        texts = texts.filter(pl.col("row").is_in(turns["row"].implode()))
+    # Tidying only the distinct tokens is many times quicker than tidying the text.
+    sizes, everyone = {}, []
+    for role in turns["role"].unique().cast(pl.String).sort():
+        tokens = (
+            texts.filter(role == _ROLE)
+            .select(word=_TEXT.str.split(" "))
+            .explode("word")
+            .unique()
+            .collect(engine="streaming")
+        )
+        words = tokens["word"].str.to_lowercase().str.extract_all(r"\w+(?:['’]\w+)*").explode().drop_nulls().unique()
+        sizes[role] = len(words)
+        everyone.append(words)
+    return sizes | {"all": pl.concat(everyone).n_unique()}

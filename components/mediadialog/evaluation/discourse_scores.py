@@ -1,0 +1,89 @@
+"""Table 3: how well a generator's states tell the dialog pattern and the question type.
+
+The heads read the gold turn, so their scores are recognition and not prediction. A linear probe on frozen
+states gives the same figure for rows with no head, and again from the context alone.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.generator import Generator
+from mediadialog.generation.heads import UNLABELLED, DiscourseLabels, discourse_labels
+from mediadialog.generation.model import GroundedModel
+from mediadialog.statistics.bootstrap import Estimate, cluster_totals, divide, estimate, resampled
+from mediadialog.statistics.classification import confusion
+from mediadialog.training.config import ComputeConfig
+from mediadialog.training.devices import autocast, device, tokens_per_pass
+from mediadialog.training.sequences import by_length
+
+Array = NDArray[Any]
+
+
+@torch.inference_mode()
+def read_states(generator: Generator, dialogs: Sequence[Dialog], compute: ComputeConfig) -> tuple[dict[str, Array], DiscourseLabels, Array]:
+    """By target: the pooled states and the heads' answers; the labels; the episodes."""
+    model, encoded = generator.model, generator.encoder.encode(dialogs)
+    assert isinstance(model, GroundedModel)
+    parts: dict[str, list[torch.Tensor]] = {}
+    for group in by_length(encoded.sequences.lengths, tokens_per_pass(compute)):
+        with autocast(generator.config.precision):
+            views = model.views(encoded.sequences.batch(group, device()))
+            found = {"numbers": views.numbers, "probe": views.pooled(), "context_probe": views.pooled(context_only=True)}
+            found |= {name: logits > 0 for name, logits in model.head_logits(views).items()}
+        for name, values in found.items():
+            parts.setdefault(name, []).append(values.cpu())
+    order = torch.cat(parts.pop("numbers")).argsort()
+    arrays = {name: torch.cat(pieces)[order].numpy() for name, pieces in parts.items()}
+    return arrays, discourse_labels(dialogs, encoded.targets, generator.attributes), np.array([t.episode for t in encoded.targets])
+
+
+def score_discourse(generator: Generator, training: Sequence[Dialog], test: Sequence[Dialog], compute: ComputeConfig) -> dict[str, Any]:
+    known_states, known_labels, _ = read_states(generator, training, compute)
+    states, labels, episodes = read_states(generator, test, compute)
+    scores: dict[str, dict[str, Estimate]] = {}
+    for task, measure in (("patterns", _pattern_scores), ("types", _type_scores)):
+        known, wanted = getattr(known_labels, task), getattr(labels, task)
+        usable, scored = (known != UNLABELLED).any(axis=1), (wanted != UNLABELLED).any(axis=1)
+        if not (usable.any() and scored.any()):
+            continue
+        values, counts = np.unique(known[usable], axis=0, return_counts=True)
+        commonest = values[counts.argmax()] if task == "patterns" else known[usable].mean(axis=0) >= 0.5
+        answers = {"majority": np.tile(commonest, (len(wanted), 1))}
+        answers |= {name: _probe(known_states[name][usable], known[usable], states[name]) for name in ("context_probe", "probe")}
+        answers |= {"head": states[task]} if task in states else {}
+        for name, predicted in answers.items():
+            scores.setdefault(name, {}).update(measure(wanted[scored] == 1, predicted[scored] == 1, episodes[scored]))
+    return scores
+
+
+def _probe(features: Array, labels: Array, unseen: Array) -> Array:
+    def answers(column: Array) -> Array:
+        if column.min() == column.max():
+            return np.full(len(unseen), column[0])
+        return make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=500)).fit(features, column).predict(unseen)
+
+    return np.column_stack([answers(column) for column in labels.T])
+
+
+def _pattern_scores(truth: Array, predicted: Array, episodes: Array) -> dict[str, Estimate]:
+    right = truth == predicted
+    columns = {"pattern_exact": right.all(axis=1), "pattern_by_position": right.mean(axis=1), "all": np.ones(len(right))}
+    totals = resampled(cluster_totals(episodes, columns))
+    return {name: estimate(100 * totals[name] / totals["all"]) for name in ("pattern_exact", "pattern_by_position")}
+
+
+def _type_scores(truth: Array, predicted: Array, episodes: Array) -> dict[str, Estimate]:
+    """F1 averaged over the attributes, against the labeller's answers and not people's."""
+    attributes = range(truth.shape[1])
+    cells = {f"{name}{a}": cell[:, a] for name, cell in confusion(truth, predicted).items() for a in attributes}
+    totals = resampled(cluster_totals(episodes, cells))
+    f1 = [divide(2 * totals[f"tp{a}"], 2 * totals[f"tp{a}"] + totals[f"fp{a}"] + totals[f"fn{a}"]) for a in attributes]
+    return {"types_f1": estimate(100 * np.nan_to_num(f1).mean(axis=0))}

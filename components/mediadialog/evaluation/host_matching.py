@@ -1,0 +1,54 @@
+"""Host matching (arXiv paper, section 4.1): among ten hosts, is a turn likeliest under the one who said it?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from mediadialog.corpus.splits import stable_fraction
+from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.encoding import FIRST_HOST, UNKNOWN_HOST
+from mediadialog.generation.generator import Generator
+from mediadialog.training.config import ComputeConfig
+
+HOSTS = 10
+
+
+def rank_scores(losses: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
+    """From [turns, hosts] with the true host first. A tie gets what a random order would give on average."""
+    better, tied = (losses < losses[:, :1]).sum(axis=1), (losses == losses[:, :1]).sum(axis=1)
+    harmonic = np.concatenate([[0], np.cumsum(1 / np.arange(1, losses.shape[1] + 1))])
+    return {"first": (better == 0) / tied, "reciprocal_rank": (harmonic[better + tied] - harmonic[better]) / tied}
+
+
+def losses_by_host(generator: Generator, dialogs: Sequence[Dialog], compute: ComputeConfig) -> NDArray[np.float64]:
+    """[targets, hosts]. Each rival replaces the true host throughout the history too."""
+    if not generator.config.speakers:  # every host gives this model the same input, and so the same loss
+        return np.zeros((sum(len(dialog.targets) for dialog in dialogs), HOSTS))
+    encoded = generator.encoder.encode(dialogs)
+    sequences, speakers = encoded.sequences, encoded.sequences.tokens["speakers"]
+    known = range(FIRST_HOST, FIRST_HOST + len(generator.encoder.hosts))
+    rivals = np.zeros((len(sequences), max(0, min(HOSTS, len(known)) - 1)), dtype=speakers.dtype)
+    for target in encoded.targets:
+        true = speakers[sequences.offsets[target.sequence] + target.start - 1]
+        others = sorted((host for host in known if host != true), key=lambda host: stable_fraction(target.episode, host))
+        rivals[target.sequence] = others[: rivals.shape[1]]
+    columns = [speakers, *(np.where(speakers >= UNKNOWN_HOST, rival.repeat(sequences.lengths), speakers) for rival in rivals.T)]
+    swapped = (replace(encoded, sequences=replace(sequences, tokens={**sequences.tokens, "speakers": column})) for column in columns)
+    return np.column_stack([generator.score(version, compute) for version in swapped])
+
+
+def match_hosts(generator: Generator, dialogs: Sequence[Dialog], replies: Mapping[tuple[str, int], str], compute: ComputeConfig) -> pa.Table:
+    """On the hosts' real turns, and as in the paper on turns that the model wrote for the true host."""
+    rewritten = [
+        replace(dialog, turns=[*dialog.turns[:turn], dialog.turns[turn]._replace(text=replies[dialog.id, turn])], targets=[turn])
+        for dialog in dialogs
+        for turn in dialog.targets
+    ]
+    columns = {"episode": [dialog.id for dialog in rewritten], "turns": np.ones(len(rewritten))}
+    for name, versions in (("gold", dialogs), ("generated", rewritten)):
+        losses = losses_by_host(generator, versions, compute)
+        columns |= {f"{name}_{score}": values for score, values in rank_scores(losses).items()}
+    return pa.table(columns | {"hosts": np.full(len(rewritten), losses.shape[1])})

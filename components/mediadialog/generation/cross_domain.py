@@ -1,0 +1,40 @@
+"""Perplexity across corpora (arXiv paper, Table 2). Roles play no part: every turn but the first is a target."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mediadialog.corpus.records import Episode, Split
+from mediadialog.corpus.splits import stable_fraction
+from mediadialog.corpus.store import read_episodes
+from mediadialog.generation.config import CrossDomainConfig
+from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.fitting import fit_generator
+from mediadialog.statistics.bootstrap import cluster_totals, divide, estimate, resampled
+from mediadialog.training.config import ComputeConfig
+
+
+def _dialogs(episodes: Iterable[Episode], limit: int | None) -> list[Dialog]:
+    chosen = sorted(episodes, key=lambda episode: stable_fraction("limit", episode.id))[:limit]
+    return [Dialog(id=e.id, turns=e.turns, targets=range(1, len(e.turns))) for e in chosen if len(e.turns) > 1]
+
+
+def compare_domains(corpora: Mapping[str, Path], config: CrossDomainConfig, compute: ComputeConfig, *, checkpoints: Path) -> dict[str, Any]:
+    """Tunes one model on one of the stored `corpora`, or on none, and scores it on the test split of each."""
+
+    def part(corpus: str | None, split: Split) -> list[Dialog]:
+        limit = config.limit and (config.limit if split == "train" else max(1, config.limit // 4))
+        return _dialogs(read_episodes(corpora[corpus], split=split), limit) if corpus else []
+
+    tuning = config if config.tuned_on else config.model_copy(update={"epochs": 0})
+    generator, _ = fit_generator(part(config.tuned_on, "train"), part(config.tuned_on, "dev"), tuning, compute, checkpoints=checkpoints)
+    generator.prepare_for_inference()
+    perplexities = {}
+    for corpus in corpora:
+        encoded = generator.encoder.encode(part(corpus, "test"))
+        columns = {"loss": generator.score(encoded, compute), "tokens": [t.end - t.start for t in encoded.targets]}
+        totals = resampled(cluster_totals([target.episode for target in encoded.targets], columns))
+        perplexities[corpus] = estimate(np.exp(divide(totals["loss"], totals["tokens"])))
+    return perplexities

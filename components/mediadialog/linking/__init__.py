@@ -1,0 +1,1 @@
+"""Probabilistic linking of dialogs to documents (EMNLP paper, section 4.3)."""

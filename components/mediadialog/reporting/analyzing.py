@@ -1,0 +1,99 @@
+"""`mediadialog analyze`: the discourse analysis of any transcripts."""
+
+import tempfile
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import polars as pl
+
+from mediadialog.corpus.conversion import refuse_to_overwrite
+from mediadialog.corpus.parsing import write_speakers
+from mediadialog.corpus.reading import Paths, Reading, as_paths
+from mediadialog.corpus.records import DateOrder, Kind
+from mediadialog.corpus.selection import without_kinds
+from mediadialog.corpus.store import is_stored_corpus, write_episodes
+from mediadialog.discourse.analysis import TABLES, Analysis, Types, analyze_corpus
+from mediadialog.discourse.label_files import read_labels
+from mediadialog.reporting.analysis_outputs import TableFormat, analysis_page, write_tables
+from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.outputs import write_text
+from mediadialog.workspace.paths import Workspace
+
+
+def analyze(
+    paths: Paths,
+    output: Path | str | None = None,
+    *,
+    by: Sequence[str] = (),
+    where: Sequence[str] = (),
+    types: bool = True,
+    sample: Path | str | None = None,
+    tables: Path | str | None = None,
+    table_format: TableFormat = "csv",
+    labeller: Path | str | None = None,
+    hosts: Sequence[str] = (),
+    speakers: Path | str | None = None,
+    without: Collection[Kind] = (),
+    date_order: DateOrder | None = None,
+) -> Analysis:
+    """Analyses one interview or a corpus. The result has `to_dict()` and `tables()`.
+
+    Args:
+        paths: Transcripts in any format, or one stored corpus such as a workspace's data/valid.
+        output: An HTML page to write.
+        by: Columns to group on. By default host, program and year.
+        where: Conditions that turns must meet, such as `year>=2015`.
+        types: False gives counts and patterns alone, and loads no model.
+        sample: A random sample of the questions that you labelled, by which shares are corrected.
+        tables: A folder for the tidy tables.
+        table_format: Their format.
+        labeller: A trained classifier's folder. By default the current workspace's, or else the default one.
+        hosts: Who hosts, where the labels do not say or are wrong.
+        speakers: A CSV file that corrects names and roles, and adds columns.
+        without: Kinds of speaker whose turns are left out.
+        date_order: How to read a date such as 01/02/2020.
+    """
+    inputs = as_paths(paths)
+    own_files = [*inputs, *as_paths([path for path in (sample, speakers) if path])]
+    targets = [Path(tables) / f"{name}.{table_format}" for name in TABLES] if tables else []
+    for target in [*targets, *as_paths(output or [])]:
+        refuse_to_overwrite(target, own_files)
+    if sample and not types:
+        raise InputError("A labelled sample corrects question types, which are switched off. Give one or the other.")
+    labelled = read_labels([Path(sample)]) if sample else []
+    if sample and not labelled:
+        raise InputError(f"{sample} has no labels. Fill in yes or no for each attribute.")
+
+    reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (
+            inputs[0]
+            if len(inputs) == 1 and is_stored_corpus(inputs[0]) and not (hosts or speakers or without)
+            else Path(scratch)
+        )
+        if folder == Path(scratch):
+            write_episodes(folder, without_kinds(reading.episodes(inputs), without, reading.ledger))
+            write_speakers(folder, reading.speakers)
+        analysis = analyze_corpus(
+            folder,
+            inputs=[path.resolve().name for path in inputs],
+            exclusions=reading.ledger.summary(),
+            by=by,
+            where=where,
+            types=(lambda: labeller_types(labeller)) if types else None,
+            sample=labelled,
+        )
+    if output:
+        write_text(Path(output), analysis_page(analysis))
+    if tables:
+        write_tables(analysis, Path(tables), table_format)
+    return analysis
+
+
+def labeller_types(folder: Path | str | None, workspace: Workspace | None = None) -> Types:
+    from mediadialog.discourse.labeller_choice import find_labeller
+
+    labeller = find_labeller(folder, workspace=workspace)
+    return Types(
+        labeller.card, lambda frame: pl.DataFrame(labeller.columns(frame.select("history", "question").rows()))
+    )

@@ -1,0 +1,22 @@
+"""Tunes one model on one corpus, and scores it on all."""
+
+from mediadialog.corpus.sources import NO_PATH
+from mediadialog.generation.cross_domain import compare_domains
+from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.training.devices import rank
+from mediadialog.workspace.outputs import atomic_folder, remove, write_json
+from mediadialog.workspace.paths import Workspace
+
+
+def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
+    config, data = row_of(parameters.cross_domain, name, "cross_domain"), workspace.data
+    supplied = {domain: data / "domains" / domain for domain, source in parameters.domains.items() if source.path != NO_PATH}
+    corpora = {"interviews": data / "split"} | supplied
+    checkpoints = workspace.state / "checkpoints" / "cross-domain" / name
+    runs = config.tuned_on is None or config.tuned_on in corpora
+    perplexities = compare_domains(corpora, config, parameters.compute, checkpoints=checkpoints) if runs else {}
+    if rank() == 0:
+        with atomic_folder(workspace.result("cross-domain", name)) as folder:
+            missing = [domain for domain in parameters.domains if domain not in supplied]
+            write_json(folder / "summary.json", {"config": config.model_dump(), "perplexity": perplexities, "missing": missing})
+        remove(checkpoints)

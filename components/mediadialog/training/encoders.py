@@ -1,0 +1,70 @@
+"""Running a bidirectional encoder, such as BERT, with no padding in its dense layers."""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from mediadialog.training.attention import PACKED
+from mediadialog.training.devices import device
+from mediadialog.training.sequences import Batch
+
+
+class _PaddedInside:
+    """Pads only for attention itself, which for short texts is a small part of the work."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._mask = batch.mask
+        self._places = self._mask.flatten().nonzero()[:, 0]
+
+    def __call__(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
+        count, longest = self._mask.shape
+        visible = self._mask[:, None, None, :]
+        window = getattr(layer, "sliding_window", None)
+        if window and window < longest:
+            offsets = torch.arange(longest, device=query.device)
+            visible = visible & ((offsets[:, None] - offsets).abs() < window)
+        grids = (
+            part.new_zeros(count * longest, *part.shape[1:])
+            .index_copy(0, self._places, part)
+            .unflatten(0, (count, longest))
+            .transpose(1, 2)
+            for part in (query, key, value)
+        )
+        output = F.scaled_dot_product_attention(*grids, attn_mask=visible, scale=scale)
+        return output.transpose(1, 2).flatten(0, 1).index_select(0, self._places)
+
+
+def encode_tokens(encoder: Any, batch: Batch, embedded: Tensor) -> Tensor:
+    """[tokens, width] from [tokens, width] word embeddings. The batch's `types` mark first and second texts."""
+    has_types = getattr(encoder.config, "type_vocab_size", 0) > 1
+    if encoder.config._attn_implementation == PACKED:
+        types = {"token_type_ids": batch.tokens["types"][None]} if has_types else {}
+        positions = batch.tokens["positions"][None]
+        return encoder(inputs_embeds=embedded[None], position_ids=positions, attender=_PaddedInside(batch), **types)[0][
+            0
+        ]
+    padded = nn.utils.rnn.pad_sequence(list(embedded.split(batch.lengths)), batch_first=True)
+    types = {"token_type_ids": batch.padded("types")} if has_types else {}
+    return encoder(inputs_embeds=padded, attention_mask=batch.mask.long(), **types)[0][batch.mask]
+
+
+@torch.no_grad()
+def try_packing(encoder: Any, longest: int) -> bool:
+    """Switches to packed attention if a trial shows the same states. RoBERTa, for one, numbers positions otherwise."""
+    if not encoder._supports_attention_backend:
+        return False
+    encoder.to(device()).eval()
+    positions = torch.cat([torch.arange(3), torch.arange(longest)]).to(device())
+    batch = Batch({"positions": positions, "types": positions % 2}, {}, [3, longest])
+    embedded = encoder.get_input_embeddings()(positions % 40 + 5)
+    expected, stock = encode_tokens(encoder, batch, embedded), encoder.config._attn_implementation
+    encoder.set_attn_implementation(PACKED)
+    try:
+        if torch.allclose(encode_tokens(encoder, batch, embedded), expected, atol=1e-3):
+            return True
+    except (TypeError, RuntimeError):
+        pass
+    encoder.set_attn_implementation(stock)
+    return False

@@ -1,0 +1,107 @@
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+
+from mediadialog import MediaDialogError, analyze
+from mediadialog.corpus.sentences import split_sentences
+from tests.tiny import SAMPLE, cli
+
+TRANSCRIPTS = SAMPLE / "transcripts"
+TALK = "Host: Mr. Roy is here. Why now?\nRoy: Rust - lots. Bad <script>x</script>.\nHost: Is it safe?\nRoy: Is anything?\nHost: Thanks."
+
+
+def write(name, text):
+    Path(name).write_text(text)
+    return name
+
+
+@pytest.fixture
+def labeller(finished):
+    return finished / "data/models/classifiers/default"
+
+
+def test_counts_and_patterns_on_a_worked_case():
+    analysis = analyze(write("a.txt", TALK), types=False)
+    host, guest = analysis.roles
+    assert (host["turns"], host["sentences"], host["words"], host["vocabulary"]) == (3, 4, 10, 9)
+    assert (host["question_rate"], host["interrogative_rate"], guest["words"]) == (2 / 3, 0.5, 6)
+    assert {row["pattern"]: row["count"] for row in analysis.patterns if row["count"]} == {"Q-A-Q": 1, "Q-Q-A": 1}
+    assert analysis.questions.select("history", "answer").rows()[1] == ("Rust - lots. Bad <script>x</script>.", "Is anything?")
+
+
+def test_the_frame_agrees_with_plain_python(sample):
+    analysis = analyze(TRANSCRIPTS, types=False)
+    triplets = [e.turns[n : n + 3] for e in sample for n in range(len(e.turns))]
+    patterns = ["-".join("AQ"["?" in turn.text] for turn in t) for t in triplets if [turn.role for turn in t] == ["host", "guest", "host"]]
+    assert {row["pattern"]: row["count"] for row in analysis.patterns} == {row["pattern"]: patterns.count(row["pattern"]) for row in analysis.patterns}
+    assert analysis.totals["sentences"] == sum(len(split_sentences(turn.text)) for episode in sample for turn in episode.turns)
+    assert analysis.questions["id"].n_unique() == analysis.totals["host_questions"]
+
+
+def test_counts_import_no_model():
+    script = "import sys, mediadialog; mediadialog.analyze(sys.argv[1], 'a.html', types=False); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", script, TRANSCRIPTS], capture_output=True, text=True, check=True).stdout.split()
+    assert "polars" in modules
+    assert not {"torch", "transformers", "sklearn"} & set(modules)
+
+
+def test_questions_are_found_without_question_marks():
+    analysis = analyze(write("a.txt", "Ann: so what do you make of it\nBo: not much\nAnn: fair enough"), types=False)
+    assert analysis.questions["question"].to_list() == ["so what do you make of it"]
+
+
+def test_a_questions_id_survives_edits_elsewhere():
+    before = analyze(write("a.txt", TALK), types=False).questions["id"][1]
+    assert analyze(write("a.txt", f"Host: Hello.\nRoy: Hi.\n{TALK}"), types=False).questions["id"][1] == before
+
+
+def test_grouping_and_filtering_on_the_users_columns(sample):
+    guests = [next(turn.speaker for turn in episode.turns if turn.role == "guest") for episode in sample[:2]]
+    speakers = write("people.csv", f"speaker,Party\n{guests[0]},Green\n{guests[1]},Blue\n")
+    analysis = analyze(TRANSCRIPTS, by=["party"], where=["programme=far afield", "year>=2000"], speakers=speakers, types=False)
+    asked = {row["group"]: row["count"] for row in analysis.shares if row["by"] == "guest_party"}
+    assert asked["Green"] == sum("?" in turn.text and turn.role == "host" for turn in sample[0].turns)
+    assert (set(asked), analysis.totals["episodes"]) == ({"Green", "Blue", "(unknown)"}, 6)
+    with pytest.raises(MediaDialogError, match="no column 'party'"):
+        analyze(TRANSCRIPTS, by=["party"], types=False)
+    with pytest.raises(MediaDialogError, match="Morning Ledger"):
+        analyze(TRANSCRIPTS, where=["program=Nope"], types=False)
+
+
+@pytest.mark.parametrize(("text", "notice"), [("Ann: Just me. Why?", "has no host"), ("Ann: Hello.\nBo: Hello.", "asks no questions")])
+def test_one_speaker_or_no_questions_gives_an_honest_page(text, notice):
+    assert json.loads(cli("analyze", write("a.txt", text), "--json", "-o", "a.html").stdout)["totals"]["host_questions"] == 0
+    assert notice in Path("a.html").read_text()
+
+
+def test_an_interviews_page_marks_questions_and_keeps_markup_as_text(labeller):
+    analysis = analyze(write("a.txt", TALK), "a.html", labeller=labeller)
+    page = Path("a.html").read_text()
+    assert page.count('class="turn question"') == 2
+    assert "&lt;script&gt;" in page
+    assert "<script" not in page
+    assert analysis.labeller["version"] in page
+
+
+def test_tables_can_be_labelled_and_read_back_to_correct_the_shares(labeller):
+    analyze(TRANSCRIPTS, tables="out", labeller=labeller)
+    rows = list(csv.DictReader(Path("out/questions.csv").open(encoding="utf-8-sig")))
+    # Here the truth is that half of what the labeller calls polar is not.
+    truth = pl.DataFrame(rows).with_columns(polar=(pl.col("polar") == "True") & (pl.int_range(pl.len()) % 2 == 0))
+    truth.write_csv("sample.csv")
+    analysis = analyze(TRANSCRIPTS, "a.html", sample="sample.csv", labeller=labeller)
+    (polar,) = [row for row in analysis.shares if (row["by"], row["measure"]) == ("all", "polar")]
+    assert polar["corrected"] == pytest.approx(truth["polar"].mean(), abs=0.01)
+    assert polar["share"] > 1.5 * polar["corrected"]
+    assert "corrected" in Path("a.html").read_text()
+
+
+def test_in_a_workspace_its_labeller_is_used_and_the_stage_agrees(finished):
+    stage = json.loads((finished / "data/results/analysis/summary.json").read_text())
+    command = json.loads(cli("analyze", "data/valid", "--json", cwd=finished).stdout)
+    assert (command["labeller"]["version"], command["shares"]) == (stage["labeller"]["version"], stage["shares"])

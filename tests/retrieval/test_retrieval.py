@@ -1,0 +1,146 @@
+import datetime
+import math
+import random
+import re
+import ssl
+from collections import Counter
+
+import numpy as np
+import psutil
+import pytest
+import trustme
+
+from mediadialog import MediaDialogError
+from mediadialog.corpus.records import Article
+from mediadialog.corpus.store import write_articles, write_episodes
+from mediadialog.retrieval import embedded
+from mediadialog.retrieval.candidates import make_queries
+from mediadialog.retrieval.config import RetrievalConfig
+from mediadialog.retrieval.documents import Documents
+from mediadialog.retrieval.engines import build_index, open_index
+from mediadialog.retrieval.links import make_links, readable_text
+from mediadialog.retrieval.opensearch import connect
+from mediadialog.retrieval.search import Query
+from mediadialog.retrieval.server import data_folder, local_server
+from mediadialog.workspace.outputs import remove
+from tests.loopback import serve
+from tests.tiny import dialog
+
+DAY = datetime.date(2020, 6, 1)
+
+
+def indexed(folder, articles, episodes=(), **settings):
+    folder.mkdir(exist_ok=True)
+    write_articles(folder / "articles.parquet", articles)
+    write_episodes(folder, episodes)
+    config = RetrievalConfig(**settings)
+    build_index(folder, folder, folder, config, owner=folder)
+    documents = Documents(folder / "documents.parquet")
+    return documents, lambda: open_index(folder, documents, config, owner=folder)
+
+
+def random_corpus():
+    draw = random.Random(0)
+    words, weights = [f"w{n}" for n in range(400)], [1 / (n + 1) for n in range(400)]
+    texts = [" ".join(draw.choices(words, weights, k=draw.randint(5, 38))) for _ in range(400)]
+    articles = [Article(f"{n:03}", "", text, DAY + datetime.timedelta(n)) for n, text in enumerate(texts[:300])]
+    return articles, [Query(text + " (w1 OR:* w2", draw.randint(0, 300), draw.sample(range(300), 30)) for text in texts[300:]]
+
+
+def plain_scores(articles, query, scoring):
+    bags = [Counter(article.text.split()) for article in articles]
+    holding, mean = Counter(term for bag in bags for term in bag), np.mean([bag.total() for bag in bags])
+
+    def weight(term, bag):
+        if scoring == "tfidf":
+            return (math.log((len(bags) + 1) / (holding[term] + 1)) + 1) * math.sqrt(bag[term] / bag.total())
+        rarity = math.log(1 + (len(bags) - holding[term] + 0.5) / (holding[term] + 0.5))
+        return rarity * bag[term] / (bag[term] + 1.2 * (0.25 + 0.75 * bag.total() / mean))
+
+    terms = re.findall(r"w\d+", query.text)
+    return {n: sum(weight(t, bags[n]) for t in terms if t in bags[n]) for n in range(query.visible) if n not in query.excluded}
+
+
+def assert_ranks_as_the_formula(index, articles, queries, scoring):
+    for query, hits in zip(queries, index.search(queries, 10), strict=True):
+        expected = plain_scores(articles, query, scoring)
+        best = sorted(filter(None, expected.values()), reverse=True)[:10]
+        assert [expected[number] for number in hits.documents] == pytest.approx(best, rel=1e-4)
+
+
+@pytest.mark.parametrize("scoring", ["bm25", "tfidf"])
+def test_the_embedded_index_matches_the_formula(tmp_path, scoring, monkeypatch):
+    monkeypatch.setattr(embedded, "BLOCK", 64)
+    monkeypatch.setattr(embedded, "_QUERY_CHUNK", 40)
+    articles, queries = random_corpus()
+    with indexed(tmp_path, articles, scoring=scoring)[1]() as index:
+        assert_ranks_as_the_formula(index, articles, queries, scoring)
+        assert_ranks_as_the_formula(index, articles, [*queries[:2], Query("", 300)], scoring)
+
+
+def test_opensearch_matches_the_formula_rebuilds_a_lost_index_and_stops(tmp_path):
+    articles, queries = random_corpus()
+    with local_server(tmp_path) as url:
+        servers = psutil.Process().children(recursive=True)
+        for scoring in ("bm25", "tfidf"):
+            _, opened = indexed(tmp_path / scoring, articles, engine=url, scoring=scoring)
+            with connect(url) as client:
+                assert client.indices.get(index="mediadialog-*")
+                client.indices.delete(index="mediadialog-*")
+            with opened() as index:
+                assert_ranks_as_the_formula(index, articles, [*queries, Query("", 300)], scoring)
+                assert len(index.search([Query(" ".join(f"w{n}" for n in range(5000)), 300)], 10)[0].documents) == 10
+    assert not [process for process in servers if "opensearch" in " ".join(process.is_running() and process.cmdline() or [])]
+    remove(data_folder(tmp_path))
+
+
+def test_tls_is_verified_and_credentials_come_from_the_environment(tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("OPENSEARCH_USERNAME", "me")
+    monkeypatch.setenv("OPENSEARCH_PASSWORD", "pw")
+    with serve(context) as site:
+        site.pages["/"] = [(200, {"Content-Type": "application/json"}, "{}")]
+        with pytest.raises(MediaDialogError, match="CERTIFICATE_VERIFY_FAILED"), connect(site.url) as client:
+            client.info()
+        monkeypatch.setenv("OPENSEARCH_CA_FILE", str(tmp_path / "ca.pem"))
+        with connect(site.url) as client:
+            client.info()
+        assert [headers["Authorization"] for _, _, headers in site.requests] == ["Basic bWU6cHc="]
+
+
+def test_the_date_and_own_story_rules_apply_before_the_cut(tmp_path):
+    opening = ["The harbour bridge closed after rust was found in its cables.", "Engineers expect the harbour repairs to take several years.", "Go on."]
+    episode = dialog("e", [*opening, "Yes.", "Ferries?", "Ferries.", "Bye."], date=DAY, url="https://example.org/2020/06/01/555555/a")
+    before, strong = DAY - datetime.timedelta(1), "harbour bridge rust cables engineers"
+    articles = [
+        Article("weak", "Bridge", "bridge opens", before),
+        Article("own page", "", strong, before, "https://example.org/transcripts/555555"),
+        Article("own words", "", " ".join(opening).upper(), before),
+        Article("same day", "", strong, DAY),
+        Article("later", "", strong, DAY + datetime.timedelta(1)),
+        Article("later topic", "", "ferries", before),
+    ]
+    documents, opened = indexed(tmp_path, articles)
+
+    def found(episode, protocol, limit):
+        with opened() as index:
+            (hits,) = index.search(make_queries([episode], [readable_text(episode, protocol)], documents, protocol), limit)
+        return set(documents.catalog["id"].gather(hits.documents))
+
+    assert found(episode, "causal", 1) == found(episode, "causal", 50) == {"weak"}
+    assert found(episode, "oracle", 50) == {article.id for article in articles} - {"later"}
+    episode.date = None
+    assert not found(episode, "causal", 50)
+
+
+def test_without_articles_the_documents_are_training_episodes(tmp_path):
+    episodes = [dialog(split, ["About bridges."], date=DAY, split=split) for split in ("train", "dev", "test")]
+    assert indexed(tmp_path, [], episodes)[0].catalog["id"].to_list() == ["train"]
+
+
+def test_a_link_carries_its_best_passage(tmp_path):
+    filler = "Nothing much happened in the town that day at all. " * 6
+    documents, _ = indexed(tmp_path, [Article("a", "Title", f"{filler}The harbour cables rusted. {filler}", DAY)])
+    assert make_links(documents.path, [[0]], ["harbour cables"])[0][0].passage.startswith("The harbour cables")
