@@ -120,6 +120,18 @@ stages:
     outs:
       - data/results/analysis
 
+  drift:
+    cmd: ${stage} drift
+    params: [drift, split]
+    deps:
+      - data/valid
+      - data/labelled
+      - ${code}/stages/drift.py
+      - ${code}/discourse
+      - ${code}/evaluation/drift.py
+    outs:
+      - reports/drift
+
   role-change:
     foreach: ${role_change}
     do:
@@ -172,7 +184,9 @@ stages:
         - ${code}/generation
       outs:
         - data/models/generators/${key}
-        - data/curves/${key}
+      plots:
+        - data/curves/${key}:
+            x: step
 
   evaluate:
     foreach: ${generators}
@@ -225,19 +239,23 @@ stages:
 
   report:
     cmd: ${stage} report
-    params: [sources, classifiers, labeller, role_change, linkers, generators, cross_domain]
+    params: [sources, classifiers, labeller, role_change, linkers, generators, cross_domain, drift]
     deps:
       - data/results
       - data/valid
       - data/split
       - data/index/summary.json
-      - data/retrieved/summary.json
+      - data/retrieved
+      - data/ratings
+      - reports/drift
       - ${code}/stages/report.py
       - ${code}/statistics
       - ${code}/evaluation
+      - ${code}/suggestion/serving.py
       - ${code}/reporting
     outs:
       - reports/index.html
+      - reports/reply-drift.html
     metrics:
       - reports/metrics.json:
           cache: false

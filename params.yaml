@@ -47,7 +47,7 @@ classifier_defaults:
   history: true
   pooling: mean
   frozen_layers: 10
-  epochs: 3
+  epochs: 2
   learning_rate: 0.0001
   tokens_per_step: 1024
 
@@ -69,7 +69,7 @@ role_change:
 analysis:
   by: [] # by default host, program and year
   where: []
-  sample: data/none # or a random sample that you labelled, to correct shares by
+  sample: data/validation # a random sample that you labelled, to correct shares by
 
 linker_defaults:
   base: distilbert/distilgpt2 # only its tokenizer
@@ -131,6 +131,19 @@ evaluation:
 domains: {}
 cross_domain_defaults: {layout: arxiv, segments: false}
 cross_domain: {}
+
+drift:
+  recent: 0.2 # the newest share of episodes, which the report compares with the rest
+  significance: 0.02 # the chance of a false alarm, over all columns
+
+# For `mediadialog schedule`. Each flow has a cron expression, or null to run only from the UI.
+schedule:
+  refresh: "0 3 * * *"
+  reproduce: "0 5 * * 0"
+  quality: "0 * * * *"
+  timezone: UTC
+  retrain_share: 0.05 # refresh retrains when this share of episodes is new, or when the new ones have drifted
+  port: 4200
 
 # Changing these reruns nothing.
 compute:

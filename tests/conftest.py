@@ -6,7 +6,9 @@ from hypothesis import HealthCheck, settings
 from mediadialog.corpus.reading import Reading
 from tests import tiny
 
-settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
 
 
@@ -28,7 +30,9 @@ def sample():
 
 @pytest.fixture(scope="session")
 def models(tmp_path_factory, sample):
-    return tiny.make_models(tmp_path_factory.mktemp("models"), [turn.text for episode in sample for turn in episode.turns])
+    return tiny.make_models(
+        tmp_path_factory.mktemp("models"), [turn.text for episode in sample for turn in episode.turns]
+    )
 
 
 @pytest.fixture(scope="session")

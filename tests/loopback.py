@@ -15,7 +15,9 @@ def serve(tls=None):
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
             site.requests.append((self.path, time.monotonic(), self.headers))
             page = site.pages.get(self.path, [(404, {}, "")])
-            status, headers, body = (page.pop(0) if len(page) > 1 else page[0]) if isinstance(page, list) else (200, {}, page)
+            status, headers, body = (
+                (page.pop(0) if len(page) > 1 else page[0]) if isinstance(page, list) else (200, {}, page)
+            )
             body = body if isinstance(body, bytes) else body.encode()
             self.send_response(status)
             for header in {**headers, "Content-Length": len(body)}.items():

@@ -30,11 +30,24 @@ def make_models(folder, texts):
 
     torch.manual_seed(0)
     bpe = tokenizers.ByteLevelBPETokenizer()
-    bpe.train_from_iterator(texts, 1500, show_progress=False, special_tokens=["<|endoftext|>", "[CLS]", "[SEP]", "[PAD]"])
-    tokenizer = hf.PreTrainedTokenizerFast(
-        tokenizer_object=bpe._tokenizer, eos_token="<|endoftext|>", bos_token="<|endoftext|>", cls_token="[CLS]", sep_token="[SEP]", pad_token="[PAD]"
+    bpe.train_from_iterator(
+        texts, 1500, show_progress=False, special_tokens=["<|endoftext|>", "[CLS]", "[SEP]", "[PAD]"]
     )
-    shape = {"vocab_size": len(tokenizer), "hidden_size": 32, "max_position_embeddings": 1024, "bos_token_id": 0, "eos_token_id": 0}
+    tokenizer = hf.PreTrainedTokenizerFast(
+        tokenizer_object=bpe._tokenizer,
+        eos_token="<|endoftext|>",
+        bos_token="<|endoftext|>",
+        cls_token="[CLS]",
+        sep_token="[SEP]",
+        pad_token="[PAD]",
+    )
+    shape = {
+        "vocab_size": len(tokenizer),
+        "hidden_size": 32,
+        "max_position_embeddings": 1024,
+        "bos_token_id": 0,
+        "eos_token_id": 0,
+    }
     shape |= {"num_hidden_layers": 2, "num_attention_heads": 4, "initializer_range": 0.1}
     networks = {
         "gpt2": hf.GPT2LMHeadModel(hf.GPT2Config(**shape)),
@@ -42,7 +55,9 @@ def make_models(folder, texts):
         "neo": hf.GPTNeoForCausalLM(hf.GPTNeoConfig(**shape, attention_types=[[["global", "local"], 1]])),
         "bert": hf.BertModel(hf.BertConfig(**shape, intermediate_size=64)),
         "modernbert": hf.ModernBertModel(
-            hf.ModernBertConfig(**shape, intermediate_size=64, local_attention=16, pad_token_id=3, cls_token_id=1, sep_token_id=2)
+            hf.ModernBertConfig(
+                **shape, intermediate_size=64, local_attention=16, pad_token_id=3, cls_token_id=1, sep_token_id=2
+            )
         ),
     }
     for name, network in networks.items():
@@ -110,5 +125,7 @@ def metrics(workspace):
 
 
 def dialog(name, texts, *, host="Ann Lee", **heading):
-    turns = [Turn(*((host, "host") if index % 2 == 0 else ("Bo Park", "guest")), text) for index, text in enumerate(texts)]
+    turns = [
+        Turn(*((host, "host") if index % 2 == 0 else ("Bo Park", "guest")), text) for index, text in enumerate(texts)
+    ]
     return Episode(id=name, turns=turns, **heading)

@@ -11,10 +11,26 @@ if TYPE_CHECKING:
     from mediadialog.corpus.validation.checking import check
     from mediadialog.discourse.labelling import label
     from mediadialog.reporting.analyzing import analyze
-    from mediadialog.stages.control import init, run
+    from mediadialog.stages.control import init, run, schedule
     from mediadialog.stages.example import example
+    from mediadialog.suggestion.exporting import export
+    from mediadialog.suggestion.suggesting import suggest
+    from mediadialog.web.app import serve
 
-__all__ = ["MediaDialogError", "analyze", "check", "convert", "example", "init", "label", "run"]
+__all__ = [
+    "MediaDialogError",
+    "analyze",
+    "check",
+    "convert",
+    "example",
+    "export",
+    "init",
+    "label",
+    "run",
+    "schedule",
+    "serve",
+    "suggest",
+]
 
 # Imported on first use, so that no command pays for another's libraries.
 _HOMES = {
@@ -22,9 +38,13 @@ _HOMES = {
     "check": "corpus.validation.checking",
     "convert": "corpus.conversion",
     "example": "stages.example",
+    "export": "suggestion.exporting",
     "init": "stages.control",
     "label": "discourse.labelling",
     "run": "stages.control",
+    "schedule": "stages.control",
+    "serve": "web.app",
+    "suggest": "suggestion.suggesting",
 }
 
 switch_off_telemetry()

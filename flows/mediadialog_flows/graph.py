@@ -3,48 +3,56 @@
 import json
 import subprocess
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import NamedTuple
 
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
 
-Graph = dict[str, list[str]]
 DVC = [sys.executable, "-m", "dvc"]
 
 
+class Stage(NamedTuple):
+    needs: list[str]
+    outputs: list[Path]
+
+
+Graph = dict[str, Stage]
+
+
 def read_graph(workspace: Workspace) -> Graph:
-    """Each stage's direct predecessors, with every stage after those that it needs."""
+    """Every stage, after those that it needs."""
     from dvc.exceptions import DvcException
     from dvc.repo import Repo
 
     try:
         with Repo(str(workspace.root)) as repo:
             graph = repo.index.graph
-            needs = {
-                stage.name: sorted(other.name for other in graph.successors(stage) if not other.is_data_source)
+            stages = {
+                stage.name: Stage(
+                    sorted(other.name for other in graph.successors(stage) if not other.is_data_source),
+                    [Path(output.fs_path) for output in stage.outs],
+                )
                 for stage in graph
                 if not stage.is_data_source
             }
     except DvcException as error:
         raise ParameterError(f"DVC cannot read the pipeline in {workspace.root}: {error}") from None
-    return {name: needs[name] for name in TopologicalSorter(needs).static_order()}
+    order = TopologicalSorter({name: stage.needs for name, stage in stages.items()}).static_order()
+    return {name: stages[name] for name in order}
 
 
-def named(graph: Graph, name: str) -> list[str]:
-    """`train` names every `train@ROW`."""
-    stages = [stage for stage in graph if name in (stage, stage.partition("@")[0])]
-    if not stages:
-        raise ParameterError(f"There is no stage '{name}'. The stages are: {', '.join(graph)}.")
-    return stages
-
-
-def leading_to(graph: Graph, targets: Iterable[str]) -> Graph:
-    wanted = set(targets)
-    for stage in reversed(graph):
-        if stage in wanted:
-            wanted.update(graph[stage])
-    return {stage: needs for stage, needs in graph.items() if stage in wanted}
+def leading_to(graph: Graph, target: str | None) -> Graph:
+    """`target` and all that it needs. `train` names every `train@ROW`, and None every stage."""
+    wanted = {name for name in graph if target in (None, name, name.partition("@")[0])}
+    if not wanted:
+        raise ParameterError(f"There is no stage '{target}'. The stages are: {', '.join(graph)}.")
+    for name in reversed(graph):
+        if name in wanted:
+            wanted.update(graph[name].needs)
+    return {name: stage for name, stage in graph.items() if name in wanted}
 
 
 def stale_stages(workspace: Workspace, stages: Collection[str]) -> set[str]:

@@ -5,7 +5,7 @@ import os
 
 from mediadialog.workspace.errors import MediaDialogError
 from mediadialog.workspace.paths import Workspace
-from mediadialog_flows.graph import named, read_graph
+from mediadialog_flows.graph import leading_to, read_graph
 
 
 class _WithoutExpectedTracebacks(logging.Filter):
@@ -19,13 +19,13 @@ def hide_expected_tracebacks() -> None:
         logging.getLogger(name).addFilter(_WithoutExpectedTracebacks())
 
 
-def run_flow(workspace: Workspace, stage: str | None, *, parallel: int | None) -> dict[str, str]:
+def run_flow(workspace: Workspace, stage: str | None) -> dict[str, str]:
     if stage:
-        named(read_graph(workspace), stage)  # a wrong name fails before any server starts
+        leading_to(read_graph(workspace), stage)  # a wrong name fails before any server starts
     os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_ENABLED", "true")
     os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
 
     from mediadialog_flows.pipeline import reproduce
 
     hide_expected_tracebacks()
-    return reproduce(str(workspace.root), stage, parallel)
+    return reproduce(str(workspace.root), stage)

@@ -1,30 +1,51 @@
-"""Sharing the machine between stages that could run side by side."""
+"""Sharing the machine's cores and GPUs between stages that could run side by side."""
 
+import os
+import shutil
+import subprocess
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mediadialog.workspace.processes import core_count
 
-# These use every core or GPU that they are given, so each takes the whole machine.
-_HEAVY = {"train", "train-classifier", "label", "link", "evaluate", "role-change", "cross-domain"}
+_MODEL_STAGES = {"train-classifier", "label", "role-change", "link", "train", "evaluate", "cross-domain"}
+
+
+def visible_gpus() -> list[str]:
+    if "CUDA_VISIBLE_DEVICES" in os.environ:
+        return [gpu for gpu in os.environ["CUDA_VISIBLE_DEVICES"].split(",") if gpu not in ("", "-1")]
+    if not shutil.which("nvidia-smi"):
+        return []
+    listing = subprocess.run(
+        ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"], capture_output=True, text=True
+    )
+    return [] if listing.returncode else listing.stdout.split()
 
 
 class Machine:
-    def __init__(self, slots: int | None) -> None:
-        self._all = slots or core_count()
-        self._free = self._all
+    def __init__(self, *, slots: int | None = None, gpus: Sequence[str] = (), gpus_a_stage: int = 1) -> None:
+        self._slots = self._free_slots = slots or core_count()
+        self._free_gpus, self._gpus_a_stage = list(gpus), min(gpus_a_stage, len(gpus))
         self._changed = threading.Condition()
 
     @contextmanager
-    def room_for(self, stage: str) -> Iterator[None]:
-        needed = self._all if stage.partition("@")[0] in _HEAVY else 1
+    def room_for(self, stage: str) -> Iterator[dict[str, str]]:
+        """Waits its turn, and yields the stage's additions to the environment.
+
+        With no GPU a model takes every core: two that share them are many times slower than one after the other.
+        """
+        is_model = stage.partition("@")[0] in _MODEL_STAGES
+        gpu_count = self._gpus_a_stage if is_model else 0
+        slots = self._slots if is_model and not gpu_count else 1
         with self._changed:
-            self._changed.wait_for(lambda: self._free >= needed)
-            self._free -= needed
+            self._changed.wait_for(lambda: self._free_slots >= slots and len(self._free_gpus) >= gpu_count)
+            self._free_slots -= slots
+            gpus, self._free_gpus = self._free_gpus[:gpu_count], self._free_gpus[gpu_count:]
         try:
-            yield
+            yield {"CUDA_VISIBLE_DEVICES": ",".join(gpus)} if gpus else {}
         finally:
             with self._changed:
-                self._free += needed
+                self._free_slots += slots
+                self._free_gpus += gpus
                 self._changed.notify_all()

@@ -1,19 +1,45 @@
-"""The flow that reproduces the pipeline."""
+"""The three flows."""
 
-from pathlib import Path
+from typing import Any
 
 from prefect import flow
 
-from mediadialog.workspace.locks import exclusive
-from mediadialog.workspace.paths import Workspace
-from mediadialog_flows.graph import leading_to, named, read_graph
-from mediadialog_flows.stages import run_stages
+from mediadialog.workspace.settings import read_yaml
+from mediadialog_flows.graph import leading_to, read_graph
+from mediadialog_flows.stages import working_in
 
 
 @flow(name="reproduce", persist_result=False)
-def reproduce(workspace: str, stage: str | None = None, parallel: int | None = None) -> dict[str, str]:
+def reproduce(workspace: str, stage: str | None = None) -> dict[str, str]:
     """Runs whatever is stale, up to `stage` if one is given."""
-    found = Workspace(Path(workspace))
-    with exclusive(found.state / "run.lock", waiting_for="another run in this workspace"):
-        graph = read_graph(found)
-        return run_stages(found, leading_to(graph, named(graph, stage)) if stage else graph, parallel=parallel)
+    with working_in(workspace) as run:
+        return run.reproduce(leading_to(read_graph(run.workspace), stage))
+
+
+@flow(name="quality", persist_result=False)
+def quality(workspace: str) -> dict[str, str]:
+    """Runs the data-quality gate, and trains nothing."""
+    with working_in(workspace) as run:
+        return run.reproduce(leading_to(read_graph(run.workspace), "validate"))
+
+
+@flow(name="refresh", persist_result=False)
+def refresh(workspace: str) -> dict[str, Any]:
+    """Gathers what is new, validates it, checks drift, and retrains if enough has changed."""
+    with working_in(workspace) as run:
+        graph = read_graph(run.workspace)
+        gate = leading_to(graph, "validate")
+        # DVC sees a local source change. It cannot see a web site change.
+        crawls = [
+            f"scrape@{name}" for name, source in read_yaml(run.workspace.params)["sources"].items() if source.get("npr")
+        ]
+        run.reproduce(gate, forced=crawls)
+        decision = run.assess()
+        if decision["retrain"]:
+            rest = {
+                name: stage._replace(needs=[n for n in stage.needs if n not in gate])
+                for name, stage in graph.items()
+                if name not in gate
+            }
+            run.reproduce(rest)
+        return decision

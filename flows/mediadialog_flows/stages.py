@@ -1,9 +1,13 @@
 """Running DVC stages as Prefect tasks."""
 
+import os
 import subprocess
+import sys
 import threading
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from prefect import get_run_logger, task
@@ -12,19 +16,23 @@ from prefect.futures import wait
 from prefect.states import Completed
 
 from mediadialog.workspace.errors import TRY_AGAIN, InputError, MediaDialogError, ServiceError
+from mediadialog.workspace.locks import exclusive
+from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, stop_group
-from mediadialog_flows.graph import DVC, Graph, stale_stages
-from mediadialog_flows.machine import Machine
+from mediadialog.workspace.settings import read_yaml
+from mediadialog_flows.artifacts import publish_figures
+from mediadialog_flows.graph import DVC, Graph, Stage, stale_stages
+from mediadialog_flows.machine import Machine, visible_gpus
 
 RAN, CACHED = "ran", "cached"
 _RETRY_SECONDS = [5, 30]
 _USES_NETWORK = {"scrape", "index", "retrieve"}
 _CHATTER = (
     "> ",
-    "Updating lock file",
-    "Generating lock file",
-    "To track the changes",
+    "Updating lock",
+    "Generating lock",
+    "To track the",
     "To enable auto",
     "\t",
     "Use `dvc push`",
@@ -34,77 +42,97 @@ _CHATTER = (
 
 @dataclass
 class Run:
-    """What the tasks of one flow run share."""
+    """One flow run's hold on a workspace. Its methods are called inside the flow."""
 
     workspace: Workspace
     machine: Machine
-    stale: set[str]
-    forced: Collection[str]
     stopping: threading.Event = field(default_factory=threading.Event)
     children: list["subprocess.Popen[str]"] = field(default_factory=list)
 
-    def stop(self) -> None:
-        self.stopping.set()
-        for child in list(self.children):
-            stop_group(child)
-
-
-def run_stages(
-    workspace: Workspace, graph: Graph, *, parallel: int | None = None, forced: Collection[str] = ()
-) -> dict[str, str]:
-    """Call inside a flow. Returns `ran` or `cached` for each stage."""
-    run = Run(workspace, Machine(parallel), stale_stages(workspace, graph) | set(forced), forced)
-    futures: dict[str, Any] = {}
-    try:
-        for stage, needs in graph.items():
-            futures[stage] = _task_for(stage, run).submit([futures[need] for need in needs])
+    def reproduce(self, graph: Graph, *, forced: Collection[str] = ()) -> dict[str, str]:
+        """A task for each stage. Returns `ran` or `cached` for each."""
+        stale, futures = stale_stages(self.workspace, graph) | set(forced), dict[str, Any]()
+        for name, stage in graph.items():
+            job = self._task(name, stage, stale=name in stale, forced=name in forced)
+            futures[name] = job.submit([futures[need] for need in stage.needs])
         wait(list(futures.values()))
-    finally:
-        run.stop()  # on a cancellation or Ctrl-C, threads would otherwise wait for their processes
-    for future in futures.values():
-        if future.state.is_failed():
-            future.result()
-    return {stage: future.result() for stage, future in futures.items()}
+        for future in futures.values():
+            if future.state.is_failed():
+                future.result()
+        return {name: future.result() for name, future in futures.items()}
+
+    def assess(self) -> dict[str, Any]:
+        """Whether to retrain. It compares with the served model, which DVC knows nothing of."""
+
+        @task(name="assess", task_run_name="assess", cache_policy=NO_CACHE, persist_result=False)
+        def assess() -> dict[str, Any]:
+            self._execute("assess", [sys.executable, "-m", "mediadialog", "stage", "assess"])
+            publish_figures("assess", [self.workspace.reports / "refresh"])
+            return read_json(self.workspace.reports / "refresh" / "summary.json")
+
+        return assess()
+
+    def _task(self, name: str, stage: Stage, *, stale: bool, forced: bool) -> Any:
+        def worth_retrying(_task: Any, _task_run: Any, state: Any) -> bool:
+            return isinstance(state.data, ServiceError) and state.data.passing and not self.stopping.is_set()
+
+        @task(
+            name=name,
+            task_run_name=name,
+            cache_policy=NO_CACHE,
+            persist_result=False,
+            retries=len(_RETRY_SECONDS) if name.partition("@")[0] in _USES_NETWORK else 0,
+            retry_delay_seconds=_RETRY_SECONDS,
+            retry_condition_fn=worth_retrying,
+        )
+        def run_stage(earlier: list[str]) -> Any:
+            command = [*DVC, "--wait-for-lock", "repro", "--single-item", *["--force"] * forced, name]
+            lines = self._execute(name, command) if stale or RAN in earlier else []
+            publish_figures(name, stage.outputs)
+            if any(line.startswith("Running stage") or "checking out outputs" in line for line in lines):
+                return RAN
+            return Completed(name="Cached", message="Up to date in DVC.", data=CACHED)
+
+        return run_stage
+
+    def _execute(self, name: str, command: Sequence[str]) -> list[str]:
+        logger, lines = get_run_logger(), []
+        with self.machine.room_for(name) as additions:
+            if self.stopping.is_set():
+                raise MediaDialogError(f"The run was stopped before {name}.")
+            environment = os.environ | additions | {"PYTHONUNBUFFERED": "1"}
+            options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
+            with child_process(command, cwd=self.workspace.root, env=environment, **options) as child:
+                self.children.append(child)
+                for line in child.stdout or ():
+                    if line.strip() and not line.startswith(_CHATTER):
+                        lines.append(line.rstrip())
+                        logger.info("%s", lines[-1])
+                status = child.wait()
+                self.children.remove(child)
+        if status:
+            raise _failure(name, lines)
+        return lines
 
 
-def _task_for(stage: str, run: Run) -> Any:
-    def worth_retrying(_task: Any, _task_run: Any, state: Any) -> bool:
-        return isinstance(state.data, ServiceError) and state.data.passing and not run.stopping.is_set()
-
-    @task(
-        name=stage,
-        task_run_name=stage,
-        cache_policy=NO_CACHE,
-        persist_result=False,
-        retries=len(_RETRY_SECONDS) if stage.partition("@")[0] in _USES_NETWORK else 0,
-        retry_delay_seconds=_RETRY_SECONDS,
-        retry_condition_fn=worth_retrying,
-    )
-    def run_stage(earlier: list[str]) -> Any:
-        outcome = _reproduce(stage, run) if stage in run.stale or RAN in earlier else CACHED
-        return Completed(name="Cached", message="Up to date in DVC.", data=CACHED) if outcome == CACHED else RAN
-
-    return run_stage
-
-
-def _reproduce(stage: str, run: Run) -> str:
-    command = [*DVC, "--wait-for-lock", "repro", "--single-item", *["--force"] * (stage in run.forced), stage]
-    logger, lines = get_run_logger(), []
-    with run.machine.room_for(stage):
-        if run.stopping.is_set():
-            raise MediaDialogError(f"The run was stopped before {stage}.")
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "errors": "replace"}
-        with child_process(command, cwd=run.workspace.root, **options) as child:
-            run.children.append(child)
-            for line in child.stdout or ():
-                if line.strip() and not line.startswith(_CHATTER):
-                    lines.append(line.rstrip())
-                    logger.info("%s", lines[-1])
-            status = child.wait()
-            run.children.remove(child)
-    if status:
-        raise _failure(stage, lines)
-    return RAN if any(line.startswith("Running stage") for line in lines) else CACHED
+@contextmanager
+def working_in(folder: str) -> Iterator[Run]:
+    """Two runs never work in one workspace at once, and none leaves a process behind."""
+    workspace = Workspace(Path(folder))
+    with exclusive(workspace.state / "run.lock", waiting_for="another run in this workspace"):
+        compute = read_yaml(workspace.params)["compute"]
+        run = Run(
+            workspace,
+            Machine(
+                slots=compute.get("parallel_stages"), gpus=visible_gpus(), gpus_a_stage=compute.get("processes", 1)
+            ),
+        )
+        try:
+            yield run
+        finally:
+            run.stopping.set()
+            for child in list(run.children):
+                stop_group(child)
 
 
 def _failure(stage: str, lines: list[str]) -> MediaDialogError:

@@ -30,7 +30,11 @@ TALK = [("Ann Lee", "Why is that?"), ("Bo Park", "Because it is."), ("Ann Lee", 
         ("ragged.csv", "speaker,text\nAnn,Hello, there", "line 2 has 3 cells"),
         ("date.csv", "speaker,text,date\nAnn,Hi,01/02/2020", "day/month or month/day"),
         ("escape.zip", zipped({"../evil.txt": GOOD}), "outside the archive"),
-        ("nested.zip", zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.txt": GOOD})})})}), "archives nest"),
+        (
+            "nested.zip",
+            zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.txt": GOOD})})})}),
+            "archives nest",
+        ),
         ("huge.txt.gz", gzip.compress(b"a" * (65 << 20), 1), "over the limit"),
         ("whisper.json", '{"segments": [{"text": "Hello"}]}', "diarization"),
     ],
@@ -48,7 +52,11 @@ def test_damage_never_crashes_a_reader(name, data):
     content = FORMATS[name](TALK)
     content = content if isinstance(content, bytes) else content.encode()
     start = data.draw(st.integers(0, len(content)))
-    damaged = content[:start] + data.draw(st.binary(max_size=3)) + content[start + data.draw(st.sampled_from([0, 1, 9, 10**6])) :]
+    damaged = (
+        content[:start]
+        + data.draw(st.binary(max_size=3))
+        + content[start + data.draw(st.sampled_from([0, 1, 9, 10**6])) :]
+    )
     with suppress(MediaDialogError):
         assert all(turn["text"] and turn["speaker"] for turn in convert(write(name, damaged)))
 

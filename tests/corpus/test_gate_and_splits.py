@@ -25,7 +25,9 @@ def faulty():
     episodes[3]["speaker"] = ["AL ROY"] * len(episodes[3]["utt"])
     episodes[4]["date"], episodes[5]["date"] = "2019-02-30", "2999-01-01"
     episodes[6]["utt"][3] = "\ufffd" * 30
-    episodes.append(episodes[7] | {"id": "rerun", "date": "2024-01-01", "utt": ["Here is an old one.", *episodes[7]["utt"][1:]]})
+    episodes.append(
+        episodes[7] | {"id": "rerun", "date": "2024-01-01", "utt": ["Here is an old one.", *episodes[7]["utt"][1:]]}
+    )
     episodes.append({"id": "broken", "utt": ["a"], "speaker": []})
     Path("faulty.json").write_text(json.dumps(episodes))
     Path("articles.csv").write_text("Headline,Date,Body\nA,2020-01-02,x\nA,2020-01-02,x\n,2020-01-02,y\nB,,z\n")
@@ -77,7 +79,11 @@ def test_the_hash_split_is_80_10_10():
 def test_a_released_split_and_a_split_by_date():
     assert {assign_split(str(n), None, "dev", SplitConfig()) for n in range(20)} == {"dev"}
     config = SplitConfig(method="date", dev_from="2020-01-01", test_from="2021-01-01")
-    assert [assign_split("a", datetime.date(year, 1, 1), "dev", config) for year in (2019, 2020, 2021)] == ["train", "dev", "test"]
+    assert [assign_split("a", datetime.date(year, 1, 1), "dev", config) for year in (2019, 2020, 2021)] == [
+        "train",
+        "dev",
+        "test",
+    ]
 
 
 def split(episodes, folder, **settings):

@@ -37,7 +37,9 @@ STORY_PAGE = """<meta name="date" content="Sun, 05 Jan 2020 09:00:00 -0500"><div
 def site():
     with serve() as site:
         paths = [f"/{date}/{story}/bridge" for story, date in STORIES.items()]
-        urls = "".join(f"<url><loc>{site.url}{path}</loc></url>" for path in [*paths, "/2020/01/05/666666/barred", "/about"])
+        urls = "".join(
+            f"<url><loc>{site.url}{path}</loc></url>" for path in [*paths, "/2020/01/05/666666/barred", "/about"]
+        )
         site.pages |= {
             "/robots.txt": "User-agent: *\nDisallow: /*?*\nDisallow: /*666666",
             "/index.xml": f'<sitemapindex xmlns="urn:x"><sitemap><loc>{site.url}/map.xml</loc></sitemap></sitemapindex>',
@@ -70,7 +72,11 @@ def test_a_crawl_gives_turns_headings_and_articles(site):
     folder = run(site)
     turns = [turn for turn in mediadialog.convert(folder / "transcripts") if turn["episode"] == "100001"]
     assert [(turn["speaker"], turn["text"]) for turn in turns] == TURNS
-    assert (turns[0]["title"], turns[0]["date"], turns[0]["program"]) == ("Bridge 100001", "2020-01-05", "Morning Ledger")
+    assert (turns[0]["title"], turns[0]["date"], turns[0]["program"]) == (
+        "Bridge 100001",
+        "2020-01-05",
+        "Morning Ledger",
+    )
     assert stories(folder) == set(STORIES)
     article = next(read_articles([folder / "articles"], Ledger()))
     assert (article.title, article.text, str(article.date)) == ("Bridge shut", "It is shut.\n\nFor now.", "2020-01-05")
@@ -101,7 +107,11 @@ def test_a_later_crawl_fetches_only_what_had_no_transcript(site):
 
 
 def test_it_waits_between_requests_and_retries_as_asked(site):
-    site.pages["/transcripts/100001"] = [(429, {"Retry-After": "1"}, ""), (500, {}, ""), (200, {}, transcript_page("100001"))]
+    site.pages["/transcripts/100001"] = [
+        (429, {"Retry-After": "1"}, ""),
+        (500, {}, ""),
+        (200, {}, transcript_page("100001")),
+    ]
     assert stories(run(site, "/rss.xml", seconds_between_requests=0.05)) == {"100001"}
     times = [time for _, time, _ in site.requests]
     gaps = [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
@@ -109,7 +119,10 @@ def test_it_waits_between_requests_and_retries_as_asked(site):
     assert gaps[2] >= 1
 
 
-@pytest.mark.parametrize(("path", "status"), [("/transcripts/100001", 402), ("/transcripts/100001", 403), ("/robots.txt", 403), ("/robots.txt", 503)])
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("/transcripts/100001", 402), ("/transcripts/100001", 403), ("/robots.txt", 403), ("/robots.txt", 503)],
+)
 def test_a_refusal_stops_the_crawl(site, path, status):
     site.pages[path] = [(status, {}, "")]
     with pytest.raises(mediadialog.MediaDialogError, match=str(status)):

@@ -16,7 +16,10 @@ from tests.tiny import SAMPLE
 
 
 def corpus(*episodes):
-    records = [{"id": n, "speaker": [line[0] for line in lines], "utt": [line[1] for line in lines]} for n, lines in enumerate(episodes)]
+    records = [
+        {"id": n, "speaker": [line[0] for line in lines], "utt": [line[1] for line in lines]}
+        for n, lines in enumerate(episodes)
+    ]
     Path("corpus.json").write_text(json.dumps(records))
     return "corpus.json"
 
@@ -51,7 +54,10 @@ def test_any_label_has_a_name(label):
 
 
 def test_a_surname_is_the_person_with_that_name():
-    assert cast("ODA MCKAY, host", "Dr. AL DEL RIO (Vet)", "MCKAY", "Dr. DEL RIO") == [("Oda McKay", "host"), ("Al Del Rio", "guest")] * 2
+    assert (
+        cast("ODA MCKAY, host", "Dr. AL DEL RIO (Vet)", "MCKAY", "Dr. DEL RIO")
+        == [("Oda McKay", "host"), ("Al Del Rio", "guest")] * 2
+    )
 
 
 def test_two_people_who_share_a_surname_stay_two():
@@ -61,15 +67,40 @@ def test_two_people_who_share_a_surname_stay_two():
 
 
 def test_reporters_callers_and_clips_are_told_from_guests_and_can_be_left_out():
-    lines = [("JO LIN, HOST", "Hi."), ("AL ROY, BYLINE", "He said this. (SOUNDBITE OF ARCHIVED RECORDING)"), ("MAYOR TOM FOX", "No."), ("ROY", "So."), ("DANA (Caller)", "Hello."), ("EVE KAY", "Yes.")]
+    lines = [
+        ("JO LIN, HOST", "Hi."),
+        ("AL ROY, BYLINE", "He said this. (SOUNDBITE OF ARCHIVED RECORDING)"),
+        ("MAYOR TOM FOX", "No."),
+        ("ROY", "So."),
+        ("DANA (Caller)", "Hello."),
+        ("EVE KAY", "Yes."),
+    ]
     turns = convert(corpus(lines))
-    assert [(turn["role"], turn.get("kind")) for turn in turns[2:]] == [("other", "clip"), ("guest", "reporter"), ("guest", "caller"), ("guest", None)]
-    assert [turn["text"] for turn in convert("corpus.json", without=["clip", "caller"])] == ["Hi.", "He said this. So.", "Yes."]
+    assert [(turn["role"], turn.get("kind")) for turn in turns[2:]] == [
+        ("other", "clip"),
+        ("guest", "reporter"),
+        ("guest", "caller"),
+        ("guest", None),
+    ]
+    assert [turn["text"] for turn in convert("corpus.json", without=["clip", "caller"])] == [
+        "Hi.",
+        "He said this. So.",
+        "Yes.",
+    ]
 
 
 def test_missed_labels_and_mistaken_ones_are_repaired():
-    lines = [("JO LIN, HOST", "Who? UNIDENTIFIED MAN #2: Me. LIN: Thanks."), ("But first", "the news."), ("AL ROY", "On TALK OF THE TOWN: dogs.")]
-    assert [turn["text"] for turn in convert(corpus(lines))] == ["Who?", "Me.", "Thanks. But first: the news.", "On TALK OF THE TOWN: dogs."]
+    lines = [
+        ("JO LIN, HOST", "Who? UNIDENTIFIED MAN #2: Me. LIN: Thanks."),
+        ("But first", "the news."),
+        ("AL ROY", "On TALK OF THE TOWN: dogs."),
+    ]
+    assert [turn["text"] for turn in convert(corpus(lines))] == [
+        "Who?",
+        "Me.",
+        "Thanks. But first: the news.",
+        "On TALK OF THE TOWN: dogs.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +116,12 @@ def test_sound_notes_are_not_speech(text, speech):
     assert strip_notes(text)[0] == speech
 
 
-@given(st.lists(st.sampled_from(["Mr. Lee left.", "Why?", "It cost 3.5 million.", '"Go," she said.', "The U.S. Army came!"]), min_size=1))
+@given(
+    st.lists(
+        st.sampled_from(["Mr. Lee left.", "Why?", "It cost 3.5 million.", '"Go," she said.', "The U.S. Army came!"]),
+        min_size=1,
+    )
+)
 def test_sentences(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
 
@@ -108,14 +144,24 @@ def test_a_named_host_wins_and_an_unknown_one_is_an_error():
 def test_spellings_of_a_host_merge_and_similar_guests_do_not():
     hosts = ["STEVE MARKHAM"] * 4 + ["Steve Markham", "STEEVE MARKHAM", "STEVEN MARKHAM", "STÉVE MARKHAM"]
     guests = ["ERIC ANDERSON"] * 7 + ["ERICA ANDERSON"]
-    convert(corpus(*([(f"{host}, host", "Hi?"), (guest, "Hello.")] for host, guest in zip(hosts, guests, strict=True))), speaker_table="people.csv")
+    convert(
+        corpus(*([(f"{host}, host", "Hi?"), (guest, "Hello.")] for host, guest in zip(hosts, guests, strict=True))),
+        speaker_table="people.csv",
+    )
     rows = csv.DictReader(Path("people.csv").open(encoding="utf-8-sig"))
-    assert {row["speaker"]: row["episodes"] for row in rows} == {"Steve Markham": "8", "Eric Anderson": "7", "Erica Anderson": "1"}
+    assert {row["speaker"]: row["episodes"] for row in rows} == {
+        "Steve Markham": "8",
+        "Eric Anderson": "7",
+        "Erica Anderson": "1",
+    }
 
 
 def test_the_speaker_file_overrides_names_and_roles_and_adds_columns():
     Path("mine.csv").write_text("Speaker;Name;Role;Party\ntom fox;Thomas Fox;guest;Green\n")
-    assert cast("ANN LEE", "TOM FOX, HOST", speakers="mine.csv", speaker_table="people.csv") == [("Ann Lee", "host"), ("Thomas Fox", "guest")]
+    assert cast("ANN LEE", "TOM FOX, HOST", speakers="mine.csv", speaker_table="people.csv") == [
+        ("Ann Lee", "host"),
+        ("Thomas Fox", "guest"),
+    ]
     assert Path("people.csv").read_text().splitlines()[-1].endswith(",Green")
     Path("mine.csv").write_text("speaker,role\nTom Fox,boss\n")
     with pytest.raises(MediaDialogError, match="line 2: 'boss' is no role"):

@@ -31,21 +31,34 @@ def test_counts_and_patterns_on_a_worked_case():
     assert (host["turns"], host["sentences"], host["words"], host["vocabulary"]) == (3, 4, 10, 9)
     assert (host["question_rate"], host["interrogative_rate"], guest["words"]) == (2 / 3, 0.5, 6)
     assert {row["pattern"]: row["count"] for row in analysis.patterns if row["count"]} == {"Q-A-Q": 1, "Q-Q-A": 1}
-    assert analysis.questions.select("history", "answer").rows()[1] == ("Rust - lots. Bad <script>x</script>.", "Is anything?")
+    assert analysis.questions.select("history", "answer").rows()[1] == (
+        "Rust - lots. Bad <script>x</script>.",
+        "Is anything?",
+    )
 
 
 def test_the_frame_agrees_with_plain_python(sample):
     analysis = analyze(TRANSCRIPTS, types=False)
     triplets = [e.turns[n : n + 3] for e in sample for n in range(len(e.turns))]
-    patterns = ["-".join("AQ"["?" in turn.text] for turn in t) for t in triplets if [turn.role for turn in t] == ["host", "guest", "host"]]
-    assert {row["pattern"]: row["count"] for row in analysis.patterns} == {row["pattern"]: patterns.count(row["pattern"]) for row in analysis.patterns}
-    assert analysis.totals["sentences"] == sum(len(split_sentences(turn.text)) for episode in sample for turn in episode.turns)
+    patterns = [
+        "-".join("AQ"["?" in turn.text] for turn in t)
+        for t in triplets
+        if [turn.role for turn in t] == ["host", "guest", "host"]
+    ]
+    assert {row["pattern"]: row["count"] for row in analysis.patterns} == {
+        row["pattern"]: patterns.count(row["pattern"]) for row in analysis.patterns
+    }
+    assert analysis.totals["sentences"] == sum(
+        len(split_sentences(turn.text)) for episode in sample for turn in episode.turns
+    )
     assert analysis.questions["id"].n_unique() == analysis.totals["host_questions"]
 
 
 def test_counts_import_no_model():
     script = "import sys, mediadialog; mediadialog.analyze(sys.argv[1], 'a.html', types=False); print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", script, TRANSCRIPTS], capture_output=True, text=True, check=True).stdout.split()
+    modules = subprocess.run(
+        [sys.executable, "-c", script, TRANSCRIPTS], capture_output=True, text=True, check=True
+    ).stdout.split()
     assert "polars" in modules
     assert not {"torch", "transformers", "sklearn"} & set(modules)
 
@@ -63,7 +76,9 @@ def test_a_questions_id_survives_edits_elsewhere():
 def test_grouping_and_filtering_on_the_users_columns(sample):
     guests = [next(turn.speaker for turn in episode.turns if turn.role == "guest") for episode in sample[:2]]
     speakers = write("people.csv", f"speaker,Party\n{guests[0]},Green\n{guests[1]},Blue\n")
-    analysis = analyze(TRANSCRIPTS, by=["party"], where=["programme=far afield", "year>=2000"], speakers=speakers, types=False)
+    analysis = analyze(
+        TRANSCRIPTS, by=["party"], where=["programme=far afield", "year>=2000"], speakers=speakers, types=False
+    )
     asked = {row["group"]: row["count"] for row in analysis.shares if row["by"] == "guest_party"}
     assert asked["Green"] == sum("?" in turn.text and turn.role == "host" for turn in sample[0].turns)
     assert (set(asked), analysis.totals["episodes"]) == ({"Green", "Blue", "(unknown)"}, 6)
@@ -73,9 +88,14 @@ def test_grouping_and_filtering_on_the_users_columns(sample):
         analyze(TRANSCRIPTS, where=["program=Nope"], types=False)
 
 
-@pytest.mark.parametrize(("text", "notice"), [("Ann: Just me. Why?", "has no host"), ("Ann: Hello.\nBo: Hello.", "asks no questions")])
+@pytest.mark.parametrize(
+    ("text", "notice"), [("Ann: Just me. Why?", "has no host"), ("Ann: Hello.\nBo: Hello.", "asks no questions")]
+)
 def test_one_speaker_or_no_questions_gives_an_honest_page(text, notice):
-    assert json.loads(cli("analyze", write("a.txt", text), "--json", "-o", "a.html").stdout)["totals"]["host_questions"] == 0
+    assert (
+        json.loads(cli("analyze", write("a.txt", text), "--json", "-o", "a.html").stdout)["totals"]["host_questions"]
+        == 0
+    )
     assert notice in Path("a.html").read_text()
 
 

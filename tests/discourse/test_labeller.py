@@ -32,7 +32,9 @@ def constructed():
     draw, rows = random.Random(0), ["episode,history,question,polar,Follow-up,notes"]
     for number in range(300):
         polar, follows = draw.random() < 0.5, draw.random() < 0.5
-        rows.append(f"{number // 3},{['water', 'money'][follows]},{['What', 'Did'][polar]} they {number}?,{polar},{['no', 'Yes'][follows]},ok")
+        rows.append(
+            f"{number // 3},{['water', 'money'][follows]},{['What', 'Did'][polar]} they {number}?,{polar},{['no', 'Yes'][follows]},ok"
+        )
     return labels("\n".join(rows))
 
 
@@ -43,26 +45,49 @@ def test_the_seed_labels():
     assert attributes_of(seeds) == ["polar", "subjective", "combative"]
 
 
-@pytest.mark.parametrize(("model", "history"), [("mlp", True), ("cnn", True), ("lstm", True), ("encoder", True), ("encoder", False)])
+@pytest.mark.parametrize(
+    ("model", "history"), [("mlp", True), ("cnn", True), ("lstm", True), ("encoder", True), ("encoder", False)]
+)
 def test_each_model_learns_from_the_question_and_from_history_if_given_it(models, tmp_path, model, history):
-    config = ClassifierConfig(model=model, base=models.bert, history=history, frozen_layers=0, epochs=4, learning_rate=0.002, tokens_per_step=256)
-    card = train_labeller(split_labels(constructed(), LabelsConfig(test=0.2)), config, COMPUTE, tmp_path / "model", checkpoints=tmp_path / "c")
+    config = ClassifierConfig(
+        model=model,
+        base=models.bert,
+        history=history,
+        frozen_layers=0,
+        epochs=4,
+        learning_rate=0.002,
+        tokens_per_step=256,
+    )
+    card = train_labeller(
+        split_labels(constructed(), LabelsConfig(test=0.2)),
+        config,
+        COMPUTE,
+        tmp_path / "model",
+        checkpoints=tmp_path / "c",
+    )
     accuracy = {attribute: scores["model"]["accuracy"].value for attribute, scores in card["scores"].items()}
     assert accuracy["polar"] >= 0.95
     assert (accuracy["follow_up"] >= 0.95) == history
-    (row,) = mediadialog.label([{"history": "money", "question": "Did they 7?", "mine": 1}], labeller=tmp_path / "model")
+    (row,) = mediadialog.label(
+        [{"history": "money", "question": "Did they 7?", "mine": 1}], labeller=tmp_path / "model"
+    )
     assert (row["polar"], row["mine"]) == (True, 1)
     assert Labeller.load(tmp_path / "model").thresholds == card["thresholds"]
 
 
-@pytest.mark.parametrize(("model", "base"), [("encoder", "bert"), ("encoder", "modernbert"), ("cnn", "bert"), ("lstm", "bert"), ("mlp", "bert")])
+@pytest.mark.parametrize(
+    ("model", "base"),
+    [("encoder", "bert"), ("encoder", "modernbert"), ("cnn", "bert"), ("lstm", "bert"), ("mlp", "bert")],
+)
 def test_batching_changes_no_probability(models, sample, model, base):
     classifier = TextClassifier.create(ClassifierConfig(model=model, base=getattr(models, base), precision="fp32"), 3)
     classifier.model.eval()
     assert classifier.packs == (model == "encoder")
     encoded = encode_questions(classifier, [("So.", turn.text) for turn in sample[0].turns])
     assert encoded.lengths.max() <= classifier.config.max_tokens
-    np.testing.assert_allclose(classifier.predict(encoded, COMPUTE), classifier.predict(encoded, ComputeConfig(tokens_per_pass=2)), atol=1e-5)
+    np.testing.assert_allclose(
+        classifier.predict(encoded, COMPUTE), classifier.predict(encoded, ComputeConfig(tokens_per_pass=2)), atol=1e-5
+    )
 
 
 def test_the_default_labeller_is_trained_once(models, tmp_path, monkeypatch, capsys):
@@ -103,7 +128,10 @@ def test_the_generators_test_episodes_never_train_a_labeller():
 
 
 def test_the_last_question_is_the_one_labelled():
-    assert question_text("So.", "Mr. Lee left. Why? And did Dr. Roy know? Go on.")[1:] == ("Mr. Lee left. Why?", "And did Dr. Roy know?")
+    assert question_text("So.", "Mr. Lee left. Why? And did Dr. Roy know? Go on.")[1:] == (
+        "Mr. Lee left. Why?",
+        "And did Dr. Roy know?",
+    )
 
 
 @pytest.mark.parametrize(
@@ -123,10 +151,15 @@ def test_questions_without_question_marks(text, asks):
 
 def test_role_change_is_learned_from_speakers_where_words_say_nothing(models, tmp_path):
     """Hosts say one sentence and guests five, all alike."""
-    episodes = {split: [dialog(f"{split}{n}", ["So it is.", " ".join(["So it is."] * 5)] * 6) for n in range(12)] for split in SPLITS}
+    episodes = {
+        split: [dialog(f"{split}{n}", ["So it is.", " ".join(["So it is."] * 5)] * 6) for n in range(12)]
+        for split in SPLITS
+    }
 
     def f1(speakers):
-        config = RoleChangeConfig(base=models.bert, speakers=speakers, frozen_layers=0, max_tokens=32, epochs=4, learning_rate=0.003)
+        config = RoleChangeConfig(
+            base=models.bert, speakers=speakers, frozen_layers=0, max_tokens=32, epochs=4, learning_rate=0.003
+        )
         scores = detect_role_change(episodes, config, COMPUTE, checkpoints=tmp_path)["scores"]
         assert scores["always_change"]["accuracy"].value == pytest.approx(11 / 35)
         return scores["model"]["macro_f1"].value

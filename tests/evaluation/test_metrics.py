@@ -28,7 +28,10 @@ def test_reply_metrics_on_a_worked_case():
         Case("The dog slept.", "The dog slept all day.", ["The dog barked."]),
     ]
     phrases = find_phrases(text for case in cases for text in (case.reply, case.gold, *case.context))
-    totals = {name: column.sum(keepdims=True) for name, column in count_replies(cases, phrases, Specificity(["the dog", "the"])).items()}
+    totals = {
+        name: column.sum(keepdims=True)
+        for name, column in count_replies(cases, phrases, Specificity(["the dog", "the"])).items()
+    }
     found = {name: statistic(totals)[0] for name, statistic in (AGAINST_GOLD | OF_ANY_TURN).items()}
     replies, golds = [case.reply for case in cases], [[case.gold for case in cases]]
     assert found["bleu4"] == pytest.approx(sacrebleu.corpus_bleu(replies, golds).score)
@@ -55,7 +58,11 @@ def test_ties_get_their_expected_rank():
 
 def hosts_with_habits(config):
     words = ["water", "money", "school", "people", "city", "year", "night", "house", "work", "time", "state"]
-    return make_dialogs([dialog(f"{word}{n}", ["a", "b", "c", "d", word, "e", "f"], host=word) for n in range(12) for word in words], {}, config)
+    return make_dialogs(
+        [dialog(f"{word}{n}", ["a", "b", "c", "d", word, "e", "f"], host=word) for n in range(12) for word in words],
+        {},
+        config,
+    )
 
 
 @pytest.mark.parametrize("speakers", [False, True])
@@ -71,7 +78,9 @@ def test_a_speaker_blind_model_scores_chance(models, speakers):
 
 
 def test_a_speaker_model_learns_its_hosts(models, tmp_path):
-    config = GeneratorConfig(links="none", base=models.gpt2, speakers=True, epochs=8, learning_rate=0.01, tokens_per_step=512)
+    config = GeneratorConfig(
+        links="none", base=models.gpt2, speakers=True, epochs=8, learning_rate=0.01, tokens_per_step=512
+    )
     dialogs = hosts_with_habits(config)
     generator, _ = fit_generator(dialogs[22:], dialogs[11:22], config, COMPUTE, checkpoints=tmp_path)
     assert rank_scores(losses_by_host(generator, dialogs[:11], COMPUTE))["first"].mean() >= 0.9

@@ -13,7 +13,12 @@ from mediadialog.training.pretrained import load_tokenizer
 from tests.tiny import dialog
 
 SMALL = {"links": "none", "max_tokens": 128, "target_tokens": 24, "grounding_tokens": 24}
-SHAPES = [{}, {"history": 5}, {"layout": "emnlp", "history": 5}, {"layout": "arxiv", "history": "40 tokens", "speakers": True}]
+SHAPES = [
+    {},
+    {"history": 5},
+    {"layout": "emnlp", "history": 5},
+    {"layout": "arxiv", "history": "40 tokens", "speakers": True},
+]
 TEXT = st.integers(1, 90).map(lambda size: " ".join(["the", "bridge", "qzx", "is"][n % 4] for n in range(size)))
 TEXTS = st.lists(TEXT, min_size=7, max_size=14)
 
@@ -31,7 +36,10 @@ def encode(tokenizer, texts, grounding=("First headline", "Second"), **settings)
 
 def seen(encoded, target, end=None):
     first = encoded.sequences.offsets[target.sequence]
-    return {name: encoded.sequences.tokens[name][first : first + (end or target.start)].tolist() for name in ("ids", "segments", "speakers")}
+    return {
+        name: encoded.sequences.tokens[name][first : first + (end or target.start)].tolist()
+        for name in ("ids", "segments", "speakers")
+    }
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -80,13 +88,20 @@ def test_text_that_spells_a_special_token_stays_text(tokenizer):
 
 def test_an_unseen_host_gets_the_shared_id(tokenizer):
     encoder = Encoder(tokenizer, GeneratorConfig(**SMALL, speakers=True), ["Ann Lee"])
-    ids = [encoder.encode([Dialog(id="d", turns=dialog("d", ["a"], host=host).turns, targets=[0])]).sequences.tokens["speakers"].max() for host in ("Ann Lee", "New", "Newer")]
+    ids = [
+        encoder.encode([Dialog(id="d", turns=dialog("d", ["a"], host=host).turns, targets=[0])])
+        .sequences.tokens["speakers"]
+        .max()
+        for host in ("Ann Lee", "New", "Newer")
+    ]
     assert ids[0] != ids[1] == ids[2]
 
 
 def test_kinds_are_given_to_half_of_the_training_targets_and_to_no_others(sample):
     config = GeneratorConfig(links="none", labels="labelled", requests=True, guest_loss=True)
-    types = QuestionTypes(["polar"], {e.id: {n: {"polar": False} for n, t in enumerate(e.turns) if "?" in t.text} for e in sample})
+    types = QuestionTypes(
+        ["polar"], {e.id: {n: {"polar": False} for n, t in enumerate(e.turns) if "?" in t.text} for e in sample}
+    )
     held_out, training = make_dialogs(sample, {}, config, types), make_dialogs(sample, {}, config, types, training=True)
     requests = [request for made in training for request in made.requests.values()]
     assert not any(made.requests for made in held_out)

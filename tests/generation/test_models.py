@@ -20,7 +20,9 @@ SCRATCH = {"layout": "emnlp", "history": 5, "layers": 2, "width": 32}
 
 
 def make(base, sample, **settings):
-    config = GeneratorConfig(**{"links": "none", "base": base, "precision": "fp32", "max_tokens": 512, "dropout": 0} | settings)
+    config = GeneratorConfig(
+        **{"links": "none", "base": base, "precision": "fp32", "max_tokens": 512, "dropout": 0} | settings
+    )
     generator = Generator.create(config, ["Noor Halvorsen"], ["polar"])
     generator.model.eval()
     dialogs = [replace(made, grounding=["A bridge", "Rain in May"]) for made in make_dialogs(sample[:2], {}, config)]
@@ -70,30 +72,45 @@ def test_greedy_decoding_matches_generate(models, sample, base, tokens):
     generator, _, encoded = make(getattr(models, base), sample)
     stock, tokenizer = AutoModelForCausalLM.from_pretrained(getattr(models, base)), generator.encoder.tokenizer
     ids = rows_of(encoded)[0].padded("ids")
-    for target, reply in zip(encoded.targets, generator.write(encoded, DecodingConfig(top_k=1, max_new_tokens=tokens), COMPUTE), strict=True):
+    for target, reply in zip(
+        encoded.targets, generator.write(encoded, DecodingConfig(top_k=1, max_new_tokens=tokens), COMPUTE), strict=True
+    ):
         prompt = ids[None, target.sequence, : target.start]
-        written = stock.generate(prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=tokens, do_sample=False, pad_token_id=0)
-        assert reply.text == tokenizer.decode(written[0, target.start :]).partition("<|endoftext|>")[0].partition("\n")[0].strip()
+        written = stock.generate(
+            prompt, attention_mask=torch.ones_like(prompt), max_new_tokens=tokens, do_sample=False, pad_token_id=0
+        )
+        assert (
+            reply.text
+            == tokenizer.decode(written[0, target.start :]).partition("<|endoftext|>")[0].partition("\n")[0].strip()
+        )
 
 
-@pytest.mark.parametrize("settings", [{"speakers": True}, {"model": "rezero", **SCRATCH}, {"model": "memnet", **SCRATCH}])
+@pytest.mark.parametrize(
+    "settings", [{"speakers": True}, {"model": "rezero", **SCRATCH}, {"model": "memnet", **SCRATCH}]
+)
 def test_scores_and_samples_depend_on_neither_batching_nor_the_future(models, sample, settings):
     generator, dialogs, encoded = make(models.gpt2, sample, **settings)
     shake(generator)
     decoding = DecodingConfig(max_new_tokens=12)
     replies = [reply.text for reply in generator.write(encoded, decoding, COMPUTE)]
     assert replies == [reply.text for reply in generator.write(encoded, decoding, ONE_AT_A_TIME)]
-    assert replies != [reply.text for reply in generator.write(encoded, decoding.model_copy(update={"seed": 1}), COMPUTE)]
+    assert replies != [
+        reply.text for reply in generator.write(encoded, decoding.model_copy(update={"seed": 1}), COMPUTE)
+    ]
     np.testing.assert_allclose(generator.score(encoded, ONE_AT_A_TIME), generator.score(encoded, COMPUTE), rtol=1e-4)
 
     first, turn = dialogs[0], dialogs[0].targets[1]
-    edited = replace(first, turns=[t._replace(text="Something else?") if n >= turn else t for n, t in enumerate(first.turns)])
+    edited = replace(
+        first, turns=[t._replace(text="Something else?") if n >= turn else t for n, t in enumerate(first.turns)]
+    )
     changed = generator.encoder.encode([edited])
     assert [reply.text for reply in generator.write(changed, decoding, COMPUTE)][:2] == replies[:2]
     assert generator.score(changed, COMPUTE)[0] == pytest.approx(generator.score(encoded, COMPUTE)[0], rel=1e-4)
 
 
-@pytest.mark.parametrize("settings", [{"speakers": True}, {"model": "rezero", **SCRATCH}, {"model": "memnet", **SCRATCH}])
+@pytest.mark.parametrize(
+    "settings", [{"speakers": True}, {"model": "rezero", **SCRATCH}, {"model": "memnet", **SCRATCH}]
+)
 def test_decoding_step_by_step_agrees_with_one_pass(models, sample, settings):
     generator, _, encoded = make(models.gpt2, sample, **settings)
     shake(generator)
@@ -118,15 +135,21 @@ def test_a_saved_generator_reloads_the_same(models, sample, tmp_path, settings):
     generator, _, encoded = make(models.gpt2, sample, **settings)
     shake(generator)
     generator.save(tmp_path)
-    np.testing.assert_allclose(Generator.load(tmp_path).score(encoded, COMPUTE), generator.score(encoded, COMPUTE), rtol=1e-6)
+    np.testing.assert_allclose(
+        Generator.load(tmp_path).score(encoded, COMPUTE), generator.score(encoded, COMPUTE), rtol=1e-6
+    )
 
 
 def test_a_targets_heads_see_nothing_after_it(models, sample):
-    generator, (first, _), _ = make(models.gpt2, sample, labels="labelled", pattern_weight=1, types_weight=1)
-    edited = replace(first, turns=[t._replace(text="No.") if n > first.targets[0] else t for n, t in enumerate(first.turns)])
+    generator, (first, _), _ = make(
+        models.gpt2, sample, labels="labelled", max_tokens=1024, pattern_weight=1, types_weight=1
+    )
+    edited = replace(
+        first, turns=[t._replace(text="No.") if n > first.targets[0] else t for n, t in enumerate(first.turns)]
+    )
 
     def logits(made):
-        batch = generator.encoder.encode([made]).sequences.batch([0], torch.device("cpu"))
+        batch = rows_of(generator.encoder.encode([made]))[0]
         return torch.cat(list(generator.model.head_logits(generator.model.views(batch)).values()), dim=1)
 
     torch.testing.assert_close(logits(first)[0], logits(edited)[0])
@@ -137,7 +160,17 @@ def test_a_targets_heads_see_nothing_after_it(models, sample):
 
 def test_each_head_learns_a_constructed_signal(models, tmp_path):
     draw = random.Random(0)
-    config = GeneratorConfig(links="none", labels="labelled", base=models.gpt2, pattern_weight=1, types_weight=1, epochs=6, patience=6, learning_rate=0.003, tokens_per_step=512)
+    config = GeneratorConfig(
+        links="none",
+        labels="labelled",
+        base=models.gpt2,
+        pattern_weight=1,
+        types_weight=1,
+        epochs=14,
+        patience=14,
+        learning_rate=0.003,
+        tokens_per_step=512,
+    )
 
     def made(number):
         polar, asks_back, follows_up = (draw.random() < 0.5 for _ in range(3))
@@ -146,7 +179,9 @@ def test_each_head_learns_a_constructed_signal(models, tmp_path):
         return replace(make_dialogs([dialog(str(number), texts)], {}, config)[0], types={4: {"polar": polar}})
 
     dialogs = [made(number) for number in range(400)]
-    generator, _ = fit_generator(dialogs[:320], dialogs[320:340], config, COMPUTE, checkpoints=tmp_path, attributes=["polar"])
+    generator, _ = fit_generator(
+        dialogs[:320], dialogs[320:340], config, COMPUTE, checkpoints=tmp_path, attributes=["polar"]
+    )
     scores = score_discourse(generator, dialogs[:320], dialogs[340:], COMPUTE)
     assert scores["head"]["pattern_exact"].value >= 95
     assert scores["head"]["types_f1"].value >= 95

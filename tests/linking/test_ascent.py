@@ -27,15 +27,32 @@ def corpus(sizes):
 
 def run(models, folder, episodes, candidates, **settings):
     # One turn of history, the guest's, so that the host's earlier words do not give the topic away.
-    defaults = {"links": "retrieved", "base": models.gpt2, "history": 1, "layers": 2, "width": 64, "epochs": 3, "rounds": 3, "sample": 3}
+    defaults = {
+        "links": "retrieved",
+        "base": models.gpt2,
+        "history": 1,
+        "layers": 2,
+        "width": 64,
+        "epochs": 3,
+        "rounds": 3,
+        "sample": 3,
+    }
     config = LinkerConfig(**defaults | {"learning_rate": 0.003, "tokens_per_step": 400, "precision": "fp32"} | settings)
-    return ascent.Ascent(episodes=episodes, candidates=candidates, titles=TITLES, keep=3, config=config, compute=ComputeConfig(), checkpoints=folder).run()
+    return ascent.Ascent(
+        episodes=episodes,
+        candidates=candidates,
+        titles=TITLES,
+        keep=3,
+        config=config,
+        compute=ComputeConfig(),
+        checkpoints=folder,
+    ).run()
 
 
 def test_the_linker_recovers_the_explaining_document_and_beats_retrieval(models, tmp_path):
     episodes, candidates, truth = corpus({"train": 300, "dev": 30, "test": 30})
-    links, summary = run(models, tmp_path / "linked", episodes, candidates)
-    _, fixed = run(models, tmp_path / "fixed", episodes, candidates, reassign=False)
+    links, summary = run(models, tmp_path / "linked", episodes, candidates, epochs=6)
+    _, fixed = run(models, tmp_path / "fixed", episodes, candidates, epochs=6, reassign=False)
     assert sum(links[episode.id][0] == truth[episode.id] for episode in episodes["train"]) >= 0.9 * 300
     assert summary["test_perplexity"] < 0.8 * fixed["test_perplexity"]
     assert summary["rounds"][0]["churn"] > 0.5
@@ -46,7 +63,9 @@ def test_only_the_oracle_reads_a_held_out_dialogs_targets(models, tmp_path, link
     episodes, candidates, _ = corpus({"train": 60, "dev": 8, "test": 8})
 
     def edited(episode):
-        return replace(episode, turns=[turn._replace(text="road road") if n >= 4 else turn for n, turn in enumerate(episode.turns)])
+        return replace(
+            episode, turns=[turn._replace(text="road road") if n >= 4 else turn for n, turn in enumerate(episode.turns)]
+        )
 
     changed = episodes | {split: [edited(episode) for episode in episodes[split]] for split in ("dev", "test")}
     before, summary = run(models, tmp_path / "a", episodes, candidates, links=links, rounds=1, epochs=1)

@@ -25,7 +25,9 @@ def test_only_what_changed_runs_again(workspace):
 
 
 def test_a_deleted_row_leaves_the_report(workspace):
-    set_parameters(workspace, "generators={base: {links: none, labels: none, epochs: 0}}", "linkers={}", "role_change={}")
+    set_parameters(
+        workspace, "generators={base: {links: none, labels: none, epochs: 0}}", "linkers={}", "role_change={}"
+    )
     assert repro(workspace) == {"report"}
     assert list(metrics(workspace)["generators"]) == ["base"]
 
@@ -50,15 +52,21 @@ def test_editing_a_held_out_dialogs_targets_changes_none_of_its_causal_links(tmp
     from mediadialog.corpus.store import read_episodes
 
     held_out = {episode.id for episode in read_episodes(finished / "data/split") if episode.split != "train"}
-    episodes = [episode for path in sorted((SAMPLE / "transcripts").iterdir()) for episode in json.loads(path.read_text())]
+    episodes = [
+        episode for path in sorted((SAMPLE / "transcripts").iterdir()) for episode in json.loads(path.read_text())
+    ]
     for number, episode in enumerate(episodes):
         if episode["id"] in held_out:
             episode["utt"][8:] = [f"Football and violins, take {number} {n}." for n in range(len(episode["utt"]) - 8)]
     (tmp_path / "edited.json").write_text(json.dumps(episodes))
-    edited = make_workspace(tmp_path / "w", models, transcripts=[tmp_path / "edited.json"], articles=[SAMPLE / "articles"])
+    edited = make_workspace(
+        tmp_path / "w", models, transcripts=[tmp_path / "edited.json"], articles=[SAMPLE / "articles"]
+    )
     repro(edited, "retrieve")
     for links, same in (("retrieved", True), ("retrieved-oracle", False)):
-        assert (read_links(edited / "data" / links).by_episode == read_links(finished / "data" / links).by_episode) == same
+        assert (
+            read_links(edited / "data" / links).by_episode == read_links(finished / "data" / links).by_episode
+        ) == same
 
 
 def test_bad_data_stops_the_flow_with_the_gates_message(tmp_path, models):

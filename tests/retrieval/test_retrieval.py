@@ -44,7 +44,9 @@ def random_corpus():
     words, weights = [f"w{n}" for n in range(400)], [1 / (n + 1) for n in range(400)]
     texts = [" ".join(draw.choices(words, weights, k=draw.randint(5, 38))) for _ in range(400)]
     articles = [Article(f"{n:03}", "", text, DAY + datetime.timedelta(n)) for n, text in enumerate(texts[:300])]
-    return articles, [Query(text + " (w1 OR:* w2", draw.randint(0, 300), draw.sample(range(300), 30)) for text in texts[300:]]
+    return articles, [
+        Query(text + " (w1 OR:* w2", draw.randint(0, 300), draw.sample(range(300), 30)) for text in texts[300:]
+    ]
 
 
 def plain_scores(articles, query, scoring):
@@ -58,7 +60,11 @@ def plain_scores(articles, query, scoring):
         return rarity * bag[term] / (bag[term] + 1.2 * (0.25 + 0.75 * bag.total() / mean))
 
     terms = re.findall(r"w\d+", query.text)
-    return {n: sum(weight(t, bags[n]) for t in terms if t in bags[n]) for n in range(query.visible) if n not in query.excluded}
+    return {
+        n: sum(weight(t, bags[n]) for t in terms if t in bags[n])
+        for n in range(query.visible)
+        if n not in query.excluded
+    }
 
 
 def assert_ranks_as_the_formula(index, articles, queries, scoring):
@@ -90,7 +96,9 @@ def test_opensearch_matches_the_formula_rebuilds_a_lost_index_and_stops(tmp_path
             with opened() as index:
                 assert_ranks_as_the_formula(index, articles, [*queries, Query("", 300)], scoring)
                 assert len(index.search([Query(" ".join(f"w{n}" for n in range(5000)), 300)], 10)[0].documents) == 10
-    assert not [process for process in servers if "opensearch" in " ".join(process.is_running() and process.cmdline() or [])]
+    assert not [
+        process for process in servers if "opensearch" in " ".join(process.is_running() and process.cmdline() or [])
+    ]
     remove(data_folder(tmp_path))
 
 
@@ -111,8 +119,14 @@ def test_tls_is_verified_and_credentials_come_from_the_environment(tmp_path, mon
 
 
 def test_the_date_and_own_story_rules_apply_before_the_cut(tmp_path):
-    opening = ["The harbour bridge closed after rust was found in its cables.", "Engineers expect the harbour repairs to take several years.", "Go on."]
-    episode = dialog("e", [*opening, "Yes.", "Ferries?", "Ferries.", "Bye."], date=DAY, url="https://example.org/2020/06/01/555555/a")
+    opening = [
+        "The harbour bridge closed after rust was found in its cables.",
+        "Engineers expect the harbour repairs to take several years.",
+        "Go on.",
+    ]
+    episode = dialog(
+        "e", [*opening, "Yes.", "Ferries?", "Ferries.", "Bye."], date=DAY, url="https://example.org/2020/06/01/555555/a"
+    )
     before, strong = DAY - datetime.timedelta(1), "harbour bridge rust cables engineers"
     articles = [
         Article("weak", "Bridge", "bridge opens", before),
@@ -126,7 +140,9 @@ def test_the_date_and_own_story_rules_apply_before_the_cut(tmp_path):
 
     def found(episode, protocol, limit):
         with opened() as index:
-            (hits,) = index.search(make_queries([episode], [readable_text(episode, protocol)], documents, protocol), limit)
+            (hits,) = index.search(
+                make_queries([episode], [readable_text(episode, protocol)], documents, protocol), limit
+            )
         return set(documents.catalog["id"].gather(hits.documents))
 
     assert found(episode, "causal", 1) == found(episode, "causal", 50) == {"weak"}

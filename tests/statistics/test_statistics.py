@@ -11,11 +11,18 @@ from mediadialog.statistics.classification import best_threshold, score_predicti
 from mediadialog.statistics.proportions import clustered_share, corrected_share
 
 
-@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abc")), min_size=2).filter(lambda pairs: len(set("".join(map("".join, pairs)))) > 1))
+@given(
+    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abc")), min_size=2).filter(
+        lambda pairs: len(set("".join(map("".join, pairs)))) > 1
+    )
+)
 def test_kappa_matches_scikit_learn(pairs):
     first, second = zip(*pairs, strict=True)
     assert cohen_kappa(first, second) == pytest.approx(metrics.cohen_kappa_score(first, second))
-    assert mean_kappa([*({"x": a, "y": b} for a, b in pairs), {"z": "a"}]) == (pytest.approx(cohen_kappa(first, second)), len(pairs))
+    assert mean_kappa([*({"x": a, "y": b} for a, b in pairs), {"z": "a"}]) == (
+        pytest.approx(cohen_kappa(first, second)),
+        len(pairs),
+    )
 
 
 def test_f1_matches_scikit_learn():
@@ -33,7 +40,9 @@ def test_a_threshold_moves_only_for_a_gain():
 
 def test_the_bootstrap_matches_scipy():
     values = np.random.default_rng(0).exponential(size=300)
-    ours = estimate(ratio("sum", "count")(resampled(cluster_totals(np.arange(300), {"sum": values, "count": np.ones(300)}))))
+    ours = estimate(
+        ratio("sum", "count")(resampled(cluster_totals(np.arange(300), {"sum": values, "count": np.ones(300)})))
+    )
     theirs = stats.bootstrap([values], np.mean, method="percentile", rng=0).confidence_interval
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=0.015)
 

@@ -22,10 +22,26 @@ from tests.tiny import ROOT, SAMPLE
 
 
 def prepare(base, **settings):
-    config = GeneratorConfig(**{"links": "none", "base": base, "precision": "fp32", "dropout": 0, "learning_rate": 0.01, "optimizer": "radam", "tokens_per_step": 2000} | settings)
+    config = GeneratorConfig(
+        **{
+            "links": "none",
+            "base": base,
+            "precision": "fp32",
+            "dropout": 0,
+            "learning_rate": 0.01,
+            "optimizer": "radam",
+            "tokens_per_step": 2000,
+        }
+        | settings
+    )
     generator = Generator.create(config)
     dialogs = make_dialogs(Reading().episodes(SAMPLE / "transcripts" / "far-afield.json"), {}, config)
-    return generator.model, generator.encoder.encode(dialogs[:5]).sequences, generator.encoder.encode(dialogs[5:]).sequences, config
+    return (
+        generator.model,
+        generator.encoder.encode(dialogs[:5]).sequences,
+        generator.encoder.encode(dialogs[5:]).sequences,
+        config,
+    )
 
 
 def weights_of(model):
@@ -64,11 +80,20 @@ def test_deepspeed_steps_as_plain_pytorch_does_however_a_step_is_cut(models, tmp
         optimizer.step()
     assert (weights_of(model) - start).abs().max() > 1e-3
     for compute in ({}, {"tokens_per_pass": 1}, {"tokens_per_pass": 1, "zero_stage": 2}):
-        torch.testing.assert_close(trained(models.gpt2, tmp_path, compute, **settings), weights_of(model), atol=1e-5, rtol=0)
+        torch.testing.assert_close(
+            trained(models.gpt2, tmp_path, compute, **settings), weights_of(model), atol=1e-5, rtol=0
+        )
 
 
 def test_two_ranks_match_one(models, tmp_path):
-    launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={free_port()}"]
+    launcher = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--nproc-per-node=2",
+        "--master-addr=127.0.0.1",
+        f"--master-port={free_port()}",
+    ]
     subprocess.run([*launcher, "--module", "tests.training.test_loop", models.gpt2, tmp_path], cwd=ROOT, check=True)
     alone = trained(models.gpt2, tmp_path / "alone")
     for stage in (0, 1, 2):
@@ -76,7 +101,9 @@ def test_two_ranks_match_one(models, tmp_path):
 
 
 @pytest.mark.parametrize("zero_stage", [0, 2])
-def test_a_resumed_run_ends_as_an_unbroken_one_and_other_settings_start_afresh(models, tmp_path, monkeypatch, capsys, zero_stage):
+def test_a_resumed_run_ends_as_an_unbroken_one_and_other_settings_start_afresh(
+    models, tmp_path, monkeypatch, capsys, zero_stage
+):
     compute, settings = {"checkpoint_minutes": 0, "zero_stage": zero_stage}, {"dropout": 0.1, "optimizer": "adamw"}
     unbroken, step, calls = trained(models.gpt2, tmp_path / "unbroken", compute, **settings), loop.train_step, []
 
@@ -100,7 +127,9 @@ def test_early_stopping_keeps_the_best_epoch(models, tmp_path):
     model, examples, dev, config = prepare(models.gpt2, epochs=40, optimizer="adamw", learning_rate=0.03, warmup=0)
     outcome = loop.train(model, examples, dev, config, ComputeConfig(), checkpoints=tmp_path)
     assert len(outcome.curve) == outcome.best_epoch + 1 < 40
-    assert loop.mean_loss(model, dev, ComputeConfig()) == pytest.approx(min(point["dev_loss"] for point in outcome.curve))
+    assert loop.mean_loss(model, dev, ComputeConfig()) == pytest.approx(
+        min(point["dev_loss"] for point in outcome.curve)
+    )
 
 
 def test_divergence_is_an_error(models, tmp_path):

@@ -9,12 +9,32 @@ import tomllib
 from mediadialog.workspace.creation import TEMPLATE_FILES
 from tests.tiny import ROOT
 
-ROWS = ["workspace", "statistics", "corpus", "retrieval", "training", "discourse", "generation", "linking", "evaluation", "suggestion", "reporting", "web", "stages", "cli"]
+ROWS = [
+    "workspace",
+    "statistics",
+    "corpus",
+    "retrieval",
+    "training",
+    "discourse",
+    "generation",
+    "linking",
+    "evaluation",
+    "suggestion",
+    "reporting",
+    "web",
+    "stages",
+    "cli",
+]
 PACKAGE = ROOT / "components" / "mediadialog"
 
 
 def subjects_imported(folder):
-    modules = [node.module or "" for path in folder.rglob("*.py") for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.ImportFrom)]
+    modules = [
+        node.module or ""
+        for path in folder.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.ImportFrom)
+    ]
     return {module.split(".")[1] for module in modules if module.startswith("mediadialog.")}
 
 
@@ -25,13 +45,17 @@ def test_each_subject_imports_only_from_those_above_it():
 
 
 def test_the_wheel_ships_every_file_of_a_new_workspace():
-    shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    shipped = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"][
+        "force-include"
+    ]
     assert set(shipped) == {*TEMPLATE_FILES, "params.yaml"}
 
 
 def imported_by(*modules):
     script = f"import sys, {', '.join(modules)}; print(*sys.modules)"
-    return set(subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split())
+    return set(
+        subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    )
 
 
 def test_model_code_runs_in_a_bare_image():
@@ -41,7 +65,9 @@ def test_model_code_runs_in_a_bare_image():
 
 
 def test_help_and_convert_import_nothing_heavy():
-    assert not {"torch", "pandas", "polars", "pyarrow", "numpy"} & imported_by("mediadialog.cli.app", "mediadialog.corpus.conversion")
+    assert not {"torch", "pandas", "polars", "pyarrow", "numpy"} & imported_by(
+        "mediadialog.cli.app", "mediadialog.corpus.conversion"
+    )
 
 
 def test_every_parameter_is_documented():

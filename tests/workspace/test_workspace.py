@@ -22,7 +22,10 @@ from tests.tiny import ROOT, cli
 @pytest.mark.parametrize(
     ("assignment", "message"),
     [
-        ("generators.plain.learning_rat=1", "generators.plain: unknown key 'learning_rat'; did you mean 'learning_rate'"),
+        (
+            "generators.plain.learning_rat=1",
+            "generators.plain: unknown key 'learning_rat'; did you mean 'learning_rate'",
+        ),
         ("generator_defaults.epoch=1", "generator_defaults: unknown key 'epoch'"),
         ("generators.plain.learning_rate=-1", "generators.plain.learning_rate: Input should be greater than 0"),
         ("generators.plain.epochs=true", "generators.plain.epochs: expected a number"),

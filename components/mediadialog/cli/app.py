@@ -2,7 +2,7 @@
 
 import typer
 
-from mediadialog.cli import pipeline, transcripts
+from mediadialog.cli import models, pipeline, transcripts
 
 app = typer.Typer(
     help="Study and model interviews.",
@@ -12,13 +12,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    transcripts.convert,
-    transcripts.check,
-    transcripts.label,
-    transcripts.analyze,
-    pipeline.init,
-    pipeline.run,
-    pipeline.example,
+    *(transcripts.convert, transcripts.check, transcripts.label, transcripts.analyze),
+    *(pipeline.init, pipeline.run, pipeline.schedule, pipeline.example),
+    *(models.suggest, models.export, models.serve),
 ):
     app.command()(command)
 app.command(hidden=True)(pipeline.stage)

@@ -41,6 +41,11 @@ def run(stage: Annotated[str | None, typer.Argument(help="Stop after this stage.
         print(f"The report is at {Workspace.find().reports / 'index.html'}")
 
 
+def schedule() -> None:
+    """Serve the scheduled flows, with Prefect's UI."""
+    mediadialog.schedule()
+
+
 def example(
     generator: Annotated[str | None, typer.Argument(help="A row of `generators`. By default, the last.")] = None,
     episode: Annotated[str | None, typer.Option(help="By default, the first training dialog.")] = None,

@@ -1,6 +1,7 @@
 """The `sources`, `corpus`, `validation` and `split` sections of params.yaml."""
 
 import datetime
+from pathlib import PurePath
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -26,6 +27,11 @@ class SourceConfig(Settings):
     holds: Literal["transcripts", "articles"] = "transcripts"
     kaggle: str | None = None
     npr: CrawlConfig | None = None
+
+    @property
+    def origin(self) -> str:
+        """For a model card, which should not give away the folders of a machine."""
+        return "npr.org" if self.npr else self.kaggle or PurePath(self.path).name
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:

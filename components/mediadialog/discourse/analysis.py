@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,6 +11,7 @@ import polars as pl
 from mediadialog.discourse import figures
 from mediadialog.discourse.grouping import resolve_column, select_turns, with_speaker_columns
 from mediadialog.discourse.label_files import LabelledQuestion
+from mediadialog.discourse.question_types import Types
 from mediadialog.discourse.turn_frame import question_frame, scan_turns, turn_frame, vocabulary_sizes
 from mediadialog.statistics.classification import confusion
 from mediadialog.workspace.errors import InputError
@@ -18,13 +19,6 @@ from mediadialog.workspace.errors import InputError
 DEFAULT_GROUPS = ("host", "program", "year")
 TABLES = ("questions", "roles", "patterns", "shares", "speakers")
 _QUOTATIONS = 4
-
-
-class Types(NamedTuple):
-    """A labeller's card, and its answers and probabilities for a frame with `history` and `question`."""
-
-    card: dict[str, Any]
-    columns: Callable[[pl.DataFrame], pl.DataFrame]
 
 
 @dataclass(kw_only=True)

@@ -16,7 +16,7 @@ class TextModelConfig(TrainingConfig):
     pooling: Literal["mean", "first"] = "mean"
     frozen_layers: Count = 10
     max_tokens: Annotated[Size, Field(ge=32)] = 112
-    epochs: Size = 3
+    epochs: Size = 2
     patience: Size = 3
     learning_rate: Rate = 1e-4
     warmup: Annotated[Share, Field(lt=1)] = 0.1
@@ -48,4 +48,4 @@ class LabelsConfig(Settings):
 class AnalysisConfig(Settings):
     by: list[str] = []
     where: list[str] = []
-    sample: str = "data/none"
+    sample: str = "data/validation"

@@ -13,16 +13,11 @@ from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.outputs import FORMAT_VERSION
 from mediadialog.workspace.paths import Workspace, cache_folder, template_folder
 from mediadialog.workspace.progress import note
-from mediadialog.workspace.settings import read_yaml
 
 
-def find_labeller(folder: Path | str | None = None, *, workspace: Workspace | None = None) -> Labeller:
-    if folder is None and (workspace := workspace or Workspace.around()):
-        trained = workspace.model("classifiers", str(read_yaml(workspace.params).get("labeller")))
-        if (trained / CARD).exists():
-            folder = trained
-        else:
-            note("This workspace has not trained its labeller yet, so the default one is used.")
+def find_labeller(folder: Path | str | None = None) -> Labeller:
+    if folder is None and (workspace := Workspace.around()) and not (folder := workspace.trained_labeller()):
+        note("This workspace has not trained its labeller yet, so the default one is used.")
     chosen = Path(folder or default_labeller()).resolve()
     if not (chosen / CARD).exists():
         raise InputError(f"{folder} is not a labeller. Name a folder under a workspace's data/models/classifiers.")

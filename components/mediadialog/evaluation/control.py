@@ -13,7 +13,9 @@ from mediadialog.generation.generator import Generator
 from mediadialog.training.config import ComputeConfig
 
 
-def score_with_unrelated(generator: Generator, dialogs: Sequence[Dialog], donors: Sequence[Dialog], sets: int, compute: ComputeConfig) -> pa.Table:
+def score_with_unrelated(
+    generator: Generator, dialogs: Sequence[Dialog], donors: Sequence[Dialog], sets: int, compute: ComputeConfig
+) -> pa.Table:
     """Scores each dialog with the groundings of `sets` other dialogs, and keeps its best."""
     groundings = [donor.grounding for donor in donors if donor.grounding] or [()]
 
@@ -21,7 +23,9 @@ def score_with_unrelated(generator: Generator, dialogs: Sequence[Dialog], donors
         grounding = groundings[int(stable_fraction("control", dialog.id, draw) * len(groundings))]
         return replace(dialog, grounding=[text for text in grounding if text not in dialog.grounding])
 
-    tables = [score_targets(generator, [unrelated(dialog, draw) for dialog in dialogs], compute) for draw in range(sets)]
+    tables = [
+        score_targets(generator, [unrelated(dialog, draw) for dialog in dialogs], compute) for draw in range(sets)
+    ]
     losses = np.array([table["loss"].to_numpy() for table in tables])  # [sets, targets]
     owners = np.repeat(np.arange(len(dialogs)), [len(dialog.targets) for dialog in dialogs])
     best = np.array([np.bincount(owners, row) for row in losses]).argmin(axis=0)

@@ -28,7 +28,9 @@ Array = NDArray[Any]
 
 
 @torch.inference_mode()
-def read_states(generator: Generator, dialogs: Sequence[Dialog], compute: ComputeConfig) -> tuple[dict[str, Array], DiscourseLabels, Array]:
+def read_states(
+    generator: Generator, dialogs: Sequence[Dialog], compute: ComputeConfig
+) -> tuple[dict[str, Array], DiscourseLabels, Array]:
     """By target: the pooled states and the heads' answers; the labels; the episodes."""
     model, encoded = generator.model, generator.encoder.encode(dialogs)
     assert isinstance(model, GroundedModel)
@@ -36,16 +38,26 @@ def read_states(generator: Generator, dialogs: Sequence[Dialog], compute: Comput
     for group in by_length(encoded.sequences.lengths, tokens_per_pass(compute)):
         with autocast(generator.config.precision):
             views = model.views(encoded.sequences.batch(group, device()))
-            found = {"numbers": views.numbers, "probe": views.pooled(), "context_probe": views.pooled(context_only=True)}
+            found = {
+                "numbers": views.numbers,
+                "probe": views.pooled(),
+                "context_probe": views.pooled(context_only=True),
+            }
             found |= {name: logits > 0 for name, logits in model.head_logits(views).items()}
         for name, values in found.items():
             parts.setdefault(name, []).append(values.cpu())
     order = torch.cat(parts.pop("numbers")).argsort()
     arrays = {name: torch.cat(pieces)[order].numpy() for name, pieces in parts.items()}
-    return arrays, discourse_labels(dialogs, encoded.targets, generator.attributes), np.array([t.episode for t in encoded.targets])
+    return (
+        arrays,
+        discourse_labels(dialogs, encoded.targets, generator.attributes),
+        np.array([t.episode for t in encoded.targets]),
+    )
 
 
-def score_discourse(generator: Generator, training: Sequence[Dialog], test: Sequence[Dialog], compute: ComputeConfig) -> dict[str, Any]:
+def score_discourse(
+    generator: Generator, training: Sequence[Dialog], test: Sequence[Dialog], compute: ComputeConfig
+) -> dict[str, Any]:
     known_states, known_labels, _ = read_states(generator, training, compute)
     states, labels, episodes = read_states(generator, test, compute)
     scores: dict[str, dict[str, Estimate]] = {}
@@ -57,7 +69,9 @@ def score_discourse(generator: Generator, training: Sequence[Dialog], test: Sequ
         values, counts = np.unique(known[usable], axis=0, return_counts=True)
         commonest = values[counts.argmax()] if task == "patterns" else known[usable].mean(axis=0) >= 0.5
         answers = {"majority": np.tile(commonest, (len(wanted), 1))}
-        answers |= {name: _probe(known_states[name][usable], known[usable], states[name]) for name in ("context_probe", "probe")}
+        answers |= {
+            name: _probe(known_states[name][usable], known[usable], states[name]) for name in ("context_probe", "probe")
+        }
         answers |= {"head": states[task]} if task in states else {}
         for name, predicted in answers.items():
             scores.setdefault(name, {}).update(measure(wanted[scored] == 1, predicted[scored] == 1, episodes[scored]))
@@ -68,14 +82,22 @@ def _probe(features: Array, labels: Array, unseen: Array) -> Array:
     def answers(column: Array) -> Array:
         if column.min() == column.max():
             return np.full(len(unseen), column[0])
-        return make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=500)).fit(features, column).predict(unseen)
+        return (
+            make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=500))
+            .fit(features, column)
+            .predict(unseen)
+        )
 
     return np.column_stack([answers(column) for column in labels.T])
 
 
 def _pattern_scores(truth: Array, predicted: Array, episodes: Array) -> dict[str, Estimate]:
     right = truth == predicted
-    columns = {"pattern_exact": right.all(axis=1), "pattern_by_position": right.mean(axis=1), "all": np.ones(len(right))}
+    columns = {
+        "pattern_exact": right.all(axis=1),
+        "pattern_by_position": right.mean(axis=1),
+        "all": np.ones(len(right)),
+    }
     totals = resampled(cluster_totals(episodes, columns))
     return {name: estimate(100 * totals[name] / totals["all"]) for name in ("pattern_exact", "pattern_by_position")}
 

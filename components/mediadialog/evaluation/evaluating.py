@@ -1,5 +1,6 @@
 """Everything that is measured of one generator. The model's half runs without spaCy or sacreBLEU."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,7 +17,12 @@ from mediadialog.training.config import ComputeConfig
 
 
 def evaluate_generator(
-    generator: Generator, dialogs: Mapping[Split, Sequence[Dialog]], config: EvaluationConfig, compute: ComputeConfig, *, oracle: bool
+    generator: Generator,
+    dialogs: Mapping[Split, Sequence[Dialog]],
+    config: EvaluationConfig,
+    compute: ComputeConfig,
+    *,
+    oracle: bool,
 ) -> tuple[dict[str, pa.Table], dict[str, Any]]:
     """Tables with a row a target, and a summary."""
     test, written_for = dialogs["test"], some_dialogs(dialogs["test"], config.generated_dialogs)
@@ -33,6 +39,9 @@ def evaluate_generator(
         "config": generator.config.model_dump(),
         "evaluation": config.model_dump(),
         "protocol": "oracle" if oracle else "causal",
+        "perplexity": math.exp(
+            sum(tables["test_scores"]["loss"].to_pylist()) / sum(tables["test_scores"]["tokens"].to_pylist())
+        ),
         "test_targets": len(tables["test_scores"]),
         "test_targets_cut": sum(tables["test_scores"]["cut"].to_pylist()),
         "generated_targets": len(replies),
@@ -42,5 +51,7 @@ def evaluate_generator(
     if generator.config.model == "causal" and (generator.attributes or generator.config.pattern_weight):
         from mediadialog.evaluation.discourse_scores import score_discourse
 
-        summary["discourse"] = score_discourse(generator, some_dialogs(dialogs["train"], config.probe_dialogs), test, compute)
+        summary["discourse"] = score_discourse(
+            generator, some_dialogs(dialogs["train"], config.probe_dialogs), test, compute
+        )
     return tables, summary

@@ -33,17 +33,31 @@ def losses_by_host(generator: Generator, dialogs: Sequence[Dialog], compute: Com
     rivals = np.zeros((len(sequences), max(0, min(HOSTS, len(known)) - 1)), dtype=speakers.dtype)
     for target in encoded.targets:
         true = speakers[sequences.offsets[target.sequence] + target.start - 1]
-        others = sorted((host for host in known if host != true), key=lambda host: stable_fraction(target.episode, host))
+        others = sorted(
+            (host for host in known if host != true), key=lambda host: stable_fraction(target.episode, host)
+        )
         rivals[target.sequence] = others[: rivals.shape[1]]
-    columns = [speakers, *(np.where(speakers >= UNKNOWN_HOST, rival.repeat(sequences.lengths), speakers) for rival in rivals.T)]
-    swapped = (replace(encoded, sequences=replace(sequences, tokens={**sequences.tokens, "speakers": column})) for column in columns)
+    columns = [
+        speakers,
+        *(np.where(speakers >= UNKNOWN_HOST, rival.repeat(sequences.lengths), speakers) for rival in rivals.T),
+    ]
+    swapped = (
+        replace(encoded, sequences=replace(sequences, tokens={**sequences.tokens, "speakers": column}))
+        for column in columns
+    )
     return np.column_stack([generator.score(version, compute) for version in swapped])
 
 
-def match_hosts(generator: Generator, dialogs: Sequence[Dialog], replies: Mapping[tuple[str, int], str], compute: ComputeConfig) -> pa.Table:
+def match_hosts(
+    generator: Generator, dialogs: Sequence[Dialog], replies: Mapping[tuple[str, int], str], compute: ComputeConfig
+) -> pa.Table:
     """On the hosts' real turns, and as in the paper on turns that the model wrote for the true host."""
     rewritten = [
-        replace(dialog, turns=[*dialog.turns[:turn], dialog.turns[turn]._replace(text=replies[dialog.id, turn])], targets=[turn])
+        replace(
+            dialog,
+            turns=[*dialog.turns[:turn], dialog.turns[turn]._replace(text=replies[dialog.id, turn])],
+            targets=[turn],
+        )
         for dialog in dialogs
         for turn in dialog.targets
     ]

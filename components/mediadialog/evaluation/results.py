@@ -39,7 +39,9 @@ class Results:
         draws = self._draw("test_scores", LIKELIHOOD)
         for part in ("dev", "control") if self.summary["protocol"] == "oracle" else ("dev",):
             draws |= {f"{part}_{name}": values for name, values in self._draw(f"{part}_scores", LIKELIHOOD).items()}
-        return draws | self._draw("reply_counts", AGAINST_GOLD | OF_ANY_TURN) | self._draw("host_matching", HOST_MATCHING)
+        return (
+            draws | self._draw("reply_counts", AGAINST_GOLD | OF_ANY_TURN) | self._draw("host_matching", HOST_MATCHING)
+        )
 
     def estimates(self) -> dict[str, Estimate]:
         return {name: estimate(values) for name, values in self.draws.items()}

@@ -40,8 +40,10 @@ class GeneratorConfig(TrainingConfig):
             "max_tokens leaves no room for history beside target_tokens and grounding_tokens": (
                 self.max_tokens < self.target_tokens + self.grounding_tokens + 32
             ),
-            "requests and types_weight need labels: labelled": (self.requests or self.types_weight) and self.labels == "none",
-            "requests are written into a turn's label, so they need layout: script": self.requests and self.layout != "script",
+            "requests and types_weight need labels: labelled": (self.requests or self.types_weight)
+            and self.labels == "none",
+            "requests are written into a turn's label, so they need layout: script": self.requests
+            and self.layout != "script",
             "an encoder-decoder needs layout: emnlp, at least one epoch, and no auxiliary loss": self.model != "causal"
             and (self.layout != "emnlp" or not self.epochs or self.pattern_weight or self.types_weight),
         }
@@ -67,4 +69,4 @@ class DomainConfig(Settings):
 class CrossDomainConfig(GeneratorConfig):
     links: Literal["none"] = "none"
     tuned_on: str | None = None
-    limit: Size | None = None
+    most_turns: Size | None = None

@@ -16,20 +16,29 @@ from mediadialog.statistics.bootstrap import cluster_totals, divide, estimate, r
 from mediadialog.training.config import ComputeConfig
 
 
-def _dialogs(episodes: Iterable[Episode], limit: int | None) -> list[Dialog]:
-    chosen = sorted(episodes, key=lambda episode: stable_fraction("limit", episode.id))[:limit]
-    return [Dialog(id=e.id, turns=e.turns, targets=range(1, len(e.turns))) for e in chosen if len(e.turns) > 1]
+def _dialogs(episodes: Iterable[Episode], most_turns: int | None) -> list[Dialog]:
+    """Whole dialogs, until there are `most_turns`."""
+    dialogs, turns = [], 0
+    for episode in sorted(episodes, key=lambda episode: stable_fraction("limit", episode.id)):
+        if len(episode.turns) > 1 and (most_turns is None or turns < most_turns):
+            dialogs.append(Dialog(id=episode.id, turns=episode.turns, targets=range(1, len(episode.turns))))
+            turns += len(episode.turns)
+    return dialogs
 
 
-def compare_domains(corpora: Mapping[str, Path], config: CrossDomainConfig, compute: ComputeConfig, *, checkpoints: Path) -> dict[str, Any]:
+def compare_domains(
+    corpora: Mapping[str, Path], config: CrossDomainConfig, compute: ComputeConfig, *, checkpoints: Path
+) -> dict[str, Any]:
     """Tunes one model on one of the stored `corpora`, or on none, and scores it on the test split of each."""
 
     def part(corpus: str | None, split: Split) -> list[Dialog]:
-        limit = config.limit and (config.limit if split == "train" else max(1, config.limit // 4))
+        limit = config.most_turns and (config.most_turns if split == "train" else max(1, config.most_turns // 3))
         return _dialogs(read_episodes(corpora[corpus], split=split), limit) if corpus else []
 
     tuning = config if config.tuned_on else config.model_copy(update={"epochs": 0})
-    generator, _ = fit_generator(part(config.tuned_on, "train"), part(config.tuned_on, "dev"), tuning, compute, checkpoints=checkpoints)
+    generator, _ = fit_generator(
+        part(config.tuned_on, "train"), part(config.tuned_on, "dev"), tuning, compute, checkpoints=checkpoints
+    )
     generator.prepare_for_inference()
     perplexities = {}
     for corpus in corpora:

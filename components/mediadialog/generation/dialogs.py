@@ -56,5 +56,9 @@ def make_dialogs(
             guests = [index for index, turn in enumerate(episode.turns) if index and turn.role == "guest"]
             targets = sorted([*targets, *guests])
         grounding = grounding_texts(links.get(episode.id, ()), config)
-        dialogs.append(Dialog(id=episode.id, turns=episode.turns, targets=targets, grounding=grounding, requests=requests, types=kinds))
+        dialogs.append(
+            Dialog(
+                id=episode.id, turns=episode.turns, targets=targets, grounding=grounding, requests=requests, types=kinds
+            )
+        )
     return dialogs

@@ -21,7 +21,11 @@ _HEAD_WIDTH = 32
 class _Attention(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.query, self.output, self.key_value = nn.Linear(width, width), nn.Linear(width, width), nn.Linear(width, 2 * width)
+        self.query, self.output, self.key_value = (
+            nn.Linear(width, width),
+            nn.Linear(width, width),
+            nn.Linear(width, 2 * width),
+        )
 
     def keys(self, states: Tensor) -> Tensor:
         """[2, sequences, heads, tokens, head width]"""
@@ -65,26 +69,34 @@ class EncoderDecoder(TurnModel):
     def __init__(self, vocabulary: int, config: GeneratorConfig) -> None:
         super().__init__()
         width, self.precision, self._memory = config.width, config.precision, config.model == "memnet"
-        self.words, self.positions, self.segments = (nn.Embedding(size, width) for size in (vocabulary, config.max_tokens, len(Segment)))
+        self.words, self.positions, self.segments = (
+            nn.Embedding(size, width) for size in (vocabulary, config.max_tokens, len(Segment))
+        )
         for table in (self.words, self.positions, self.segments):
             nn.init.normal_(table.weight, std=width**-0.5 / (1 if table is self.words else 4))
         self.encoder = nn.ModuleList(_Layer(width, config.dropout, reads_source=False) for _ in range(config.layers))
-        self.decoder_layers = nn.ModuleList(_Layer(width, config.dropout, reads_source=True) for _ in range(config.layers))
+        self.decoder_layers = nn.ModuleList(
+            _Layer(width, config.dropout, reads_source=True) for _ in range(config.layers)
+        )
         self.norm, self.word_bias = nn.LayerNorm(width), nn.Parameter(torch.zeros(vocabulary))
         # With tied embeddings and closed gates, a full-size output would just predict its own input.
         nn.init.constant_(self.norm.weight, 0.1)
 
     def new_parameters(self) -> Iterator[nn.Parameter]:
         """Gates, gains and biases have far to go in few steps."""
-        return (weight for name, weight in self.named_parameters() if name.endswith(("gate", "word_bias", "norm.weight")))
+        return (
+            weight for name, weight in self.named_parameters() if name.endswith(("gate", "word_bias", "norm.weight"))
+        )
 
     def _embed(self, ids: Tensor, positions: Tensor, segments: Tensor) -> Tensor:
         return (self.words(ids) + self.positions(positions) + self.segments(segments)) * self.words.embedding_dim**0.5
 
     def read(self, batch: Batch) -> _Source:
-        is_source = (batch.padded("segments", Segment.TARGET) != Segment.TARGET)
+        is_source = batch.padded("segments", Segment.TARGET) != Segment.TARGET
         longest = int(is_source.sum(dim=1).max())
-        is_source, ids, segments, documents = (part[:, :longest] for part in (is_source, *map(batch.padded, ("ids", "segments", "documents"))))
+        is_source, ids, segments, documents = (
+            part[:, :longest] for part in (is_source, *map(batch.padded, ("ids", "segments", "documents")))
+        )
         # Positions count back from the target, so that a longer headline does not move the history.
         positions = (is_source.sum(dim=1, keepdim=True) - torch.arange(1, longest + 1, device=ids.device)).clamp(min=0)
         states, mask = self._embed(ids, positions, segments), is_source[:, None, None, :]
@@ -93,13 +105,19 @@ class EncoderDecoder(TurnModel):
         for layer in self.encoder:
             states = layer.add(states, layer.own(states, layer.own.keys(states), mask))
             states = layer.add(states, layer.dense(states))
-        bias = self._document_weights(states, documents, is_source) if self._memory else torch.zeros_like(is_source, dtype=states.dtype)
+        bias = (
+            self._document_weights(states, documents, is_source)
+            if self._memory
+            else torch.zeros_like(is_source, dtype=states.dtype)
+        )
         keys = [layer.source.keys(states) for layer in self.decoder_layers]
         return _Source(keys, bias.masked_fill(~is_source, -torch.inf)[:, None, None, :].to(keys[0].dtype))
 
     def _document_weights(self, states: Tensor, documents: Tensor, is_source: Tensor) -> Tensor:
         """[sequences, tokens]: the log of each token's document's weight, and 0 for the history."""
-        members = (F.one_hot(documents) * is_source[:, :, None]).mT.to(states.dtype)  # [sequences, 1 + documents, tokens]
+        members = (F.one_hot(documents) * is_source[:, :, None]).mT.to(
+            states.dtype
+        )  # [sequences, 1 + documents, tokens]
         sizes = members.sum(dim=2, keepdim=True)
         means = members @ states / sizes.clamp(min=1)
         likeness = (means[:, 1:] @ means[:, :1].mT).float() * states.shape[2] ** -0.5

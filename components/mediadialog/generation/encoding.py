@@ -49,7 +49,9 @@ class _Tape:
         self.lengths: list[int] = []
         self.targets: list[Target] = []
 
-    def write(self, ids: Ids, segment: Segment, speaker: int = NO_SPEAKER, target: int = UNSCORED, document: int = 0) -> None:
+    def write(
+        self, ids: Ids, segment: Segment, speaker: int = NO_SPEAKER, target: int = UNSCORED, document: int = 0
+    ) -> None:
         self.ids.extend(ids)
         self.runs.extend((len(ids), segment, speaker, target, document))
         self.lengths[-1] += len(ids)
@@ -89,7 +91,9 @@ class Encoder:
             texts = list(dict.fromkeys(chain(*used, *(dialog.grounding for dialog in group))))
             ids = dict(zip(texts, tokenize(self.tokenizer, [f" {text}" for text in texts]), strict=True))
             for dialog, turns in zip(group, used, strict=True):
-                self._write_dialog(tape, dialog, [ids[text] for text in dialog.grounding], [ids[text] for text in turns])
+                self._write_dialog(
+                    tape, dialog, [ids[text] for text in dialog.grounding], [ids[text] for text in turns]
+                )
         return tape.finish()
 
     def speaker_id(self, turn: Turn) -> int:
@@ -97,7 +101,7 @@ class Encoder:
 
     def _write_dialog(self, tape: _Tape, dialog: Dialog, documents: list[Ids], turns: list[Ids]) -> None:
         layout, config = self.layout, self.config
-        preamble = self._preamble(documents)
+        preamble = [(0, layout.opening), *enumerate(self._framed(documents).values(), 1), (0, layout.after_grounding)]
         sizes = [
             len(layout.before_turn[turn.role]) + len(ids) + len(layout.after_turn)
             for turn, ids in zip(dialog.turns, turns, strict=False)
@@ -129,15 +133,18 @@ class Encoder:
                 else:
                     written = None
 
-    def _preamble(self, documents: list[Ids]) -> list[tuple[int, Ids]]:
-        layout, pieces = self.layout, list[Ids]()
+    def documents_that_fit(self, grounding: Sequence[str]) -> list[int]:
+        return list(self._framed(tokenize(self.tokenizer, [f" {text}" for text in grounding])))
+
+    def _framed(self, documents: list[Ids]) -> dict[int, Ids]:
+        layout, pieces = self.layout, dict[int, Ids]()
         framing = len(layout.before_document) + len(layout.after_document)
-        for document in documents:
-            room = self.config.grounding_tokens - sum(map(len, pieces)) - framing
+        for number, document in enumerate(documents):
+            room = self.config.grounding_tokens - sum(map(len, pieces.values())) - framing
             # Whole documents only, as in the paper, unless not even the first would fit.
             if len(document) <= room or (not pieces and room > 0):
-                pieces.append(layout.before_document + document[:room] + layout.after_document)
-        return [(0, layout.opening), *enumerate(pieces, 1), (0, layout.after_grounding)]
+                pieces[number] = layout.before_document + document[:room] + layout.after_document
+        return pieces
 
     def _window(self, sizes: list[int], index: int, room: int) -> tuple[int, int]:
         """The first turn of the history that fits, and how many tokens to drop from that turn's start."""

@@ -53,7 +53,12 @@ class Generator:
 
     @classmethod
     def create(
-        cls, config: GeneratorConfig, hosts: Sequence[str] = (), attributes: Sequence[str] = (), *, source: Path | None = None
+        cls,
+        config: GeneratorConfig,
+        hosts: Sequence[str] = (),
+        attributes: Sequence[str] = (),
+        *,
+        source: Path | None = None,
     ) -> Self:
         """`attributes` are the question types that it learns or can be asked for."""
         torch.manual_seed(config.seed)
@@ -64,7 +69,9 @@ class Generator:
         lm = load_model(transformers.AutoModelForCausalLM, source or config.base, dropout=config.dropout)
         limits = [getattr(lm.config, key, None) for key in ("max_position_embeddings", "sliding_window")]
         if config.max_tokens > (limit := min(filter(None, limits), default=config.max_tokens)):
-            raise ParameterError(f"max_tokens is {config.max_tokens}, but '{config.base}' reads {limit} at most. Lower it.")
+            raise ParameterError(
+                f"max_tokens is {config.max_tokens}, but '{config.base}' reads {limit} at most. Lower it."
+            )
         return cls(config, encoder, GroundedModel(lm, config, hosts=len(hosts), attributes=len(attributes)), attributes)
 
     @classmethod
@@ -97,7 +104,9 @@ class Generator:
         """Each target's summed loss, in nats."""
         sequences = encoded.sequences
         losses = np.zeros(len(encoded.targets))
-        for group in _shared_out(by_length(sequences.lengths, tokens_per_pass(compute), padded=self.model.pads), "Scoring"):
+        for group in _shared_out(
+            by_length(sequences.lengths, tokens_per_pass(compute), padded=self.model.pads), "Scoring"
+        ):
             batch = sequences.batch(group, device())
             with autocast(self.config.precision):
                 places, token_losses = self.model.scored_tokens(batch)
@@ -121,7 +130,9 @@ class Generator:
             sequences, starts = torch.tensor([(place, target.start) for place, target in rows], device=device()).T
             seeds = [int(stable_fraction(t.episode, t.turn, row % samples) * 2**53) for row, (_, t) in enumerate(rows)]
             with autocast(self.config.precision):
-                decoder = self.model.decoder(encoded.sequences.batch(group, device(), lengths[group]), sequences, starts)
+                decoder = self.model.decoder(
+                    encoded.sequences.batch(group, device(), lengths[group]), sequences, starts
+                )
                 drawn = sample(decoder, seeds, decoding, stops=stops, limit=self.config.target_tokens)
             for (_, target), (ids, finished, log_probability) in zip(rows, drawn, strict=True):
                 text, broken, _ = self.encoder.tokenizer.decode(ids).lstrip().partition("\n")

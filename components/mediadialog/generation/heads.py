@@ -28,9 +28,13 @@ class DiscourseLabels(NamedTuple):
     types: NDArray[np.int8]
 
 
-def discourse_labels(dialogs: Sequence[Dialog], targets: Sequence[Target], attributes: Sequence[str]) -> DiscourseLabels:
+def discourse_labels(
+    dialogs: Sequence[Dialog], targets: Sequence[Target], attributes: Sequence[str]
+) -> DiscourseLabels:
     by_id = {dialog.id: (dialog, is_punctuated(turn.text for turn in dialog.turns)) for dialog in dialogs}
-    labels = DiscourseLabels(*(np.full((len(targets), width), UNLABELLED, np.int8) for width in (PATTERN_LENGTH, len(attributes))))
+    labels = DiscourseLabels(
+        *(np.full((len(targets), width), UNLABELLED, np.int8) for width in (PATTERN_LENGTH, len(attributes)))
+    )
     for row, target in enumerate(targets):
         dialog, punctuated = by_id[target.episode]
         triplet = dialog.turns[target.turn : target.turn + PATTERN_LENGTH]
@@ -57,13 +61,15 @@ def with_labels(encoded: Encoded, labels: DiscourseLabels) -> Sequences:
 class TargetViews:
     """What each target's heads may see of a batch: its own sequence, up to its own last token."""
 
-    def __init__(self, batch: Batch, states: Tensor) -> None:
+    def __init__(self, batch: Batch, states: Sequence[Tensor]) -> None:
         targets = batch.tokens["targets"]
         scored = targets != UNSCORED
         self.firsts = (scored & (targets != targets.roll(1))).nonzero()[:, 0]
         self.lasts = (scored & (targets != targets.roll(-1))).nonzero()[:, 0]
         self.numbers = targets[self.lasts]
-        self.states = F.layer_norm(states.float(), states.shape[1:])  # [tokens, width]
+        self.states = F.layer_norm(
+            torch.cat(list(states))[: len(targets)].float(), states[0].shape[1:]
+        )  # [tokens, width]
         self._places = torch.arange(len(targets), device=targets.device)
         self._starts = self.lasts - batch.tokens["positions"][self.lasts]
 

@@ -58,6 +58,8 @@ def training_requests(episode: str, targets: Iterable[int], types: Mapping[int, 
     requests = {}
     for turn in targets:
         if stable_fraction(seed, episode, turn) < 0.5:
-            named = {a: holds for a, holds in types.get(turn, {}).items() if stable_fraction(seed, episode, turn, a) < 0.7}
+            named = {
+                a: holds for a, holds in types.get(turn, {}).items() if stable_fraction(seed, episode, turn, a) < 0.7
+            }
             requests[turn] = request_for(named) if turn in types else STATEMENT
     return requests

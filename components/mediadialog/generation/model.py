@@ -20,6 +20,8 @@ from mediadialog.training.cross_entropy import token_losses
 from mediadialog.training.devices import device
 from mediadialog.training.sequences import Batch
 
+_SHAPE_STEP = 64
+
 
 class GroundedModel(TurnModel):
     def __init__(self, lm: Any, config: GeneratorConfig, *, hosts: int = 0, attributes: int = 0) -> None:
@@ -63,8 +65,18 @@ class GroundedModel(TurnModel):
                 self.lm(inputs_embeds=one[None], use_cache=False).logits[0] for one in embedded.split(batch.lengths)
             ]
             return torch.cat(apart)[at]
-        attender = attender or Packing(batch.lengths, embedded.device, longest=self.longest)
-        return _packed_logits(self.lm, embedded, batch.tokens["positions"], at, attender)
+        positions, lengths, wanted = batch.tokens["positions"], batch.lengths, len(at)
+        if attender is None and not embedded.is_cuda and len(embedded) > 16 * _SHAPE_STEP:
+            # oneDNN generates code for each new shape. A short blank sequence at the end keeps the shapes few.
+            spare = _SHAPE_STEP - len(embedded) % _SHAPE_STEP
+            embedded, positions, lengths = (
+                F.pad(embedded, (0, 0, 0, spare)),
+                F.pad(positions, (0, spare)),
+                [*lengths, spare],
+            )
+            at = F.pad(at, (0, -wanted % (_SHAPE_STEP // 2)))
+        attender = attender or Packing(lengths, embedded.device, longest=self.longest)
+        return _packed_logits(self.lm, embedded, positions, at, attender)[:wanted]
 
     def scored_tokens(self, batch: Batch) -> tuple[Tensor, Tensor]:
         places = (batch.tokens["targets"] != UNSCORED).nonzero()[:, 0]
@@ -78,7 +90,7 @@ class GroundedModel(TurnModel):
             return super().losses(batch)
         with self._capturing_states() as states:
             dialog = self.scored_tokens(batch)[1].sum()
-        views = TargetViews(batch, torch.cat(states))
+        views = TargetViews(batch, states)
         labels = {name: batch.tokens[name][views.lasts] for name in ("patterns", "types")}
         logits = self.head_logits(views, labels["patterns"])
         discourse = [labelled_loss(logits[name], labels[name]) if name in logits else dialog * 0 for name in labels]
@@ -87,7 +99,7 @@ class GroundedModel(TurnModel):
     def views(self, batch: Batch) -> TargetViews:
         with self._capturing_states() as states:
             self.logits(batch, batch.tokens["positions"][:1])
-        return TargetViews(batch, torch.cat(states))
+        return TargetViews(batch, states)
 
     def head_logits(self, views: TargetViews, gold_patterns: Tensor | None = None) -> dict[str, Tensor]:
         logits = {"patterns": self.pattern_head(views, gold_patterns)} if self.pattern_head else {}

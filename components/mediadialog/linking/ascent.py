@@ -80,13 +80,21 @@ class Ascent:
         for split in ("train", "dev") if self.config.reassign else ():
             links |= self._relinked(linker, split, state.links, number, self.config.sample)
         moved = [links[episode.id][:1] != state.links[episode.id][:1] for episode in self.episodes["train"]]
-        outcome = {"round": number, "dev_perplexity": self._perplexity(linker, "dev", links), "churn": float(np.mean(moved))}
-        note(f"Round {number}: dev perplexity {outcome['dev_perplexity']:.2f}; {outcome['churn']:.0%} of top links changed.")
+        outcome = {
+            "round": number,
+            "dev_perplexity": self._perplexity(linker, "dev", links),
+            "churn": float(np.mean(moved)),
+        }
+        note(
+            f"Round {number}: dev perplexity {outcome['dev_perplexity']:.2f}; {outcome['churn']:.0%} of top links changed."
+        )
         if all(outcome["dev_perplexity"] < earlier["dev_perplexity"] for earlier in state.rounds):
             state.best_round, state.links = number, links
         state.rounds.append(outcome)
         done = len(state.curve)
-        state.curve += [{"epoch": done + point["epoch"], "dev_perplexity": math.exp(point["dev_loss"])} for point in learned.curve]
+        state.curve += [
+            {"epoch": done + point["epoch"], "dev_perplexity": math.exp(point["dev_loss"])} for point in learned.curve
+        ]
         self._save(linker, state)
 
     def _training_dialogs(self, links: Ranking, number: int) -> list[Dialog]:
@@ -98,7 +106,9 @@ class Ascent:
         for episode in self.episodes["train"]:
             linked, targets = links[episode.id], target_turns(episode.turns)
             weights = 1 / np.arange(1, max(len(linked), 1) + 1) ** min(number, 2)
-            picks = random_for(self.config.seed, episode.id, number).choice(len(weights), len(targets), p=weights / weights.sum())
+            picks = random_for(self.config.seed, episode.id, number).choice(
+                len(weights), len(targets), p=weights / weights.sum()
+            )
             for pick in np.unique(picks):
                 grounding = [self.titles[linked[pick]]] if linked else []
                 own = [target for target, its in zip(targets, picks, strict=True) if its == pick]
@@ -107,21 +117,32 @@ class Ascent:
 
     def _dialogs(self, split: Split, links: Ranking) -> list[Dialog]:
         return [
-            Dialog(id=e.id, turns=e.turns, targets=target_turns(e.turns), grounding=[self.titles[n] for n in links[e.id][:1]])
+            Dialog(
+                id=e.id,
+                turns=e.turns,
+                targets=target_turns(e.turns),
+                grounding=[self.titles[n] for n in links[e.id][:1]],
+            )
             for e in self.episodes[split]
         ]
 
     def _perplexity(self, linker: Generator, split: Split, links: Ranking) -> float:
-        return math.exp(mean_loss(linker.model, linker.encoder.encode(self._dialogs(split, links)).sequences, self.compute))
+        return math.exp(
+            mean_loss(linker.model, linker.encoder.encode(self._dialogs(split, links)).sequences, self.compute)
+        )
 
     def _relinked(self, linker: Generator, split: Split, links: Ranking, draw: object, size: int) -> Ranking:
         pools = {
-            e.id: draw_pool(links[e.id], self.candidates.get(e.id, []), size, random_for(self.config.seed, e.id, draw, "pool"))
+            e.id: draw_pool(
+                links[e.id], self.candidates.get(e.id, []), size, random_for(self.config.seed, e.id, draw, "pool")
+            )
             for e in self.episodes[split]
         }
         # Under the causal protocol a held-out dialog's targets have no say in its links.
         evidence: Evidence = "targets" if split == "train" or self.oracle else "opening"
-        return best_of(pools, document_losses(linker, self.episodes[split], pools, self.titles, evidence, self.compute), self.keep)
+        return best_of(
+            pools, document_losses(linker, self.episodes[split], pools, self.titles, evidence, self.compute), self.keep
+        )
 
     def _unrelated(self, linker: Generator, rounds: int) -> Ranking:
         """The control: as many documents as the oracle chose from, drawn at random, and chosen in the same way."""
@@ -129,9 +150,13 @@ class Ascent:
         for episode in self.episodes["test"]:
             related = set(self.candidates.get(episode.id, []))
             size = min(len(related), self.keep + self.config.sample * rounds)
-            drawn = random_for(self.config.seed, episode.id, "control").choice(len(self.titles), min(len(self.titles), size + len(related)), replace=False)
+            drawn = random_for(self.config.seed, episode.id, "control").choice(
+                len(self.titles), min(len(self.titles), size + len(related)), replace=False
+            )
             pools[episode.id] = [number for number in drawn.tolist() if number not in related][:size]
-        return best_of(pools, document_losses(linker, self.episodes["test"], pools, self.titles, "targets", self.compute), 1)
+        return best_of(
+            pools, document_losses(linker, self.episodes["test"], pools, self.titles, "targets", self.compute), 1
+        )
 
     def _weights(self, number: int) -> Path:
         return self.checkpoints / f"round-{number}.safetensors"
@@ -149,7 +174,9 @@ class Ascent:
         if rank() == 0:
             path.unlink(missing_ok=True)
         everyone = (episode.id for episodes in self.episodes.values() for episode in episodes)
-        return _State(digest.hexdigest(), {episode: self.candidates.get(episode, [])[: self.keep] for episode in everyone})
+        return _State(
+            digest.hexdigest(), {episode: self.candidates.get(episode, [])[: self.keep] for episode in everyone}
+        )
 
     def _save(self, linker: Generator, state: _State) -> None:
         if rank() == 0:

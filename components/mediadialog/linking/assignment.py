@@ -24,17 +24,26 @@ def random_for(*parts: object) -> np.random.Generator:
     return np.random.default_rng(int(stable_fraction(*parts) * 2**53))
 
 
-def draw_pool(incumbents: Sequence[int], candidates: Sequence[int], size: int, random: np.random.Generator) -> list[int]:
+def draw_pool(
+    incumbents: Sequence[int], candidates: Sequence[int], size: int, random: np.random.Generator
+) -> list[int]:
     """The incumbents, and `size` other candidates. Retrieval's order is the prior, so early ones come up more."""
     others = [(rank, number) for rank, number in enumerate(candidates) if number not in incumbents]
     if len(others) > size:
         prior = np.array([1 / (rank + 1) for rank, _ in others])
-        others = [others[index] for index in sorted(random.choice(len(others), size, replace=False, p=prior / prior.sum()))]
+        others = [
+            others[index] for index in sorted(random.choice(len(others), size, replace=False, p=prior / prior.sum()))
+        ]
     return [*incumbents, *(number for _, number in others)]
 
 
 def document_losses(
-    linker: Generator, episodes: Sequence[Episode], pools: Mapping[str, Sequence[int]], titles: Sequence[str], evidence: Evidence, compute: ComputeConfig
+    linker: Generator,
+    episodes: Sequence[Episode],
+    pools: Mapping[str, Sequence[int]],
+    titles: Sequence[str],
+    evidence: Evidence,
+    compute: ComputeConfig,
 ) -> dict[str, np.ndarray]:
     """For each episode, its loss given each document of its pool alone."""
     losses = {}
@@ -44,7 +53,9 @@ def document_losses(
         for episode in group:
             turns = episode.turns if evidence == "targets" else opening_turns(episode.turns)
             targets = target_turns(turns) if evidence == "targets" else range(len(turns))
-            trials += [Dialog(id=episode.id, turns=turns, targets=targets, grounding=[titles[n]]) for n in pools[episode.id]]
+            trials += [
+                Dialog(id=episode.id, turns=turns, targets=targets, grounding=[titles[n]]) for n in pools[episode.id]
+            ]
         scores = linker.score(linker.encoder.encode(trials), compute)
         owners = np.repeat(np.arange(len(trials)), [len(trial.targets) for trial in trials]).astype(int)
         totals = np.bincount(owners, scores, len(trials))
@@ -55,4 +66,7 @@ def document_losses(
 
 def best_of(pools: Mapping[str, Sequence[int]], losses: Mapping[str, np.ndarray], keep: int) -> Ranking:
     """A tie goes to the incumbent."""
-    return {episode: [pools[episode][index] for index in np.argsort(found, kind="stable")[:keep]] for episode, found in losses.items()}
+    return {
+        episode: [pools[episode][index] for index in np.argsort(found, kind="stable")[:keep]]
+        for episode, found in losses.items()
+    }

@@ -4,20 +4,18 @@ import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-import polars as pl
-
 from mediadialog.corpus.conversion import refuse_to_overwrite
 from mediadialog.corpus.parsing import write_speakers
 from mediadialog.corpus.reading import Paths, Reading, as_paths
 from mediadialog.corpus.records import DateOrder, Kind
 from mediadialog.corpus.selection import without_kinds
 from mediadialog.corpus.store import is_stored_corpus, write_episodes
-from mediadialog.discourse.analysis import TABLES, Analysis, Types, analyze_corpus
+from mediadialog.discourse.analysis import TABLES, Analysis, analyze_corpus
 from mediadialog.discourse.label_files import read_labels
+from mediadialog.discourse.question_types import labeller_types
 from mediadialog.reporting.analysis_outputs import TableFormat, analysis_page, write_tables
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import write_text
-from mediadialog.workspace.paths import Workspace
 
 
 def analyze(
@@ -88,12 +86,3 @@ def analyze(
     if tables:
         write_tables(analysis, Path(tables), table_format)
     return analysis
-
-
-def labeller_types(folder: Path | str | None, workspace: Workspace | None = None) -> Types:
-    from mediadialog.discourse.labeller_choice import find_labeller
-
-    labeller = find_labeller(folder, workspace=workspace)
-    return Types(
-        labeller.card, lambda frame: pl.DataFrame(labeller.columns(frame.select("history", "question").rows()))
-    )

@@ -25,8 +25,18 @@ class GeneratorSection:
     def gold(self) -> dict[str, Estimate]:
         return next(iter(self.results.values())).gold_estimates()
 
+    @property
+    def best(self) -> str:
+        """By dev bits per byte, among the causal rows if there are any."""
+        return min(
+            self.results, key=lambda name: (self._is_oracle(name), self.estimates[name]["dev_bits_per_byte"].value)
+        )
+
     def label(self, name: str) -> str:
-        return f"{name} (oracle)" if self.results[name].summary["protocol"] == "oracle" else name
+        return f"{name} (oracle)" if self._is_oracle(name) else name
+
+    def _is_oracle(self, name: str) -> bool:
+        return name in self.results and self.results[name].summary["protocol"] == "oracle"
 
     def named_in(self, published: Mapping[str, Any]) -> list[str]:
         return [name for name in self.results if name.removesuffix("-oracle") in published]

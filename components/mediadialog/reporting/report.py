@@ -6,6 +6,9 @@ from typing import Any
 
 from mediadialog.discourse.analysis import Analysis
 from mediadialog.evaluation import bleu, phrases
+from mediadialog.evaluation.config import DriftConfig
+from mediadialog.evaluation.drift import measure_drift, reply_features
+from mediadialog.evaluation.human.summary import summarize_ratings
 from mediadialog.evaluation.results import Results
 from mediadialog.reporting import published
 from mediadialog.reporting.analysis_outputs import page_values
@@ -28,7 +31,7 @@ class Rows:
     cross_domain: Sequence[str]
 
 
-def write_report(workspace: Workspace, rows: Rows, *, uses_sample: bool) -> None:
+def write_report(workspace: Workspace, rows: Rows, drift: DriftConfig, *, uses_sample: bool) -> None:
     def summaries(family: str, names: Sequence[str]) -> dict[str, Any]:
         return {name: read_json(workspace.result(family, name, "summary.json")) for name in names}
 
@@ -38,7 +41,16 @@ def write_report(workspace: Workspace, rows: Rows, *, uses_sample: bool) -> None
         "role_change": summaries("role-change", rows.role_change),
         "linkers": summaries("linkers", rows.linkers),
         "cross_domain": summaries("cross-domain", rows.cross_domain),
-        "generators": GeneratorSection({name: Results(workspace.result("generators", name)) for name in rows.generators}),
+        "generators": GeneratorSection(
+            {name: Results(workspace.result("generators", name)) for name in rows.generators}
+        ),
+    }
+    replies = found["generators"].results[found["generators"].best].replies()
+    real, written = (reply_features([row[key] for row in replies]) for key in ("gold", "reply"))
+    found |= {
+        "ratings": summarize_ratings(workspace),
+        "drift": read_json(workspace.reports / "drift" / "summary.json"),
+        "reply_drift": measure_drift(real, written, drift, workspace.reports / "reply-drift.html"),
     }
     analysis = Analysis(**read_json(workspace.result("analysis", "summary.json")))
     page = render(
@@ -58,7 +70,9 @@ def write_report(workspace: Workspace, rows: Rows, *, uses_sample: bool) -> None
 
 def _linking_plot(linkers: Mapping[str, Any]) -> Plot | None:
     lines = {
-        f"{name} (oracle)" if linker["protocol"] == "oracle" else name: [(p["epoch"], p["dev_perplexity"]) for p in linker["curve"]]
+        f"{name} (oracle)" if linker["protocol"] == "oracle" else name: [
+            (p["epoch"], p["dev_perplexity"]) for p in linker["curve"]
+        ]
         for name, linker in linkers.items()
     }
     return line_plot("linking", lines, "Epoch", "The linker's dev perplexity") if lines else None
@@ -75,11 +89,14 @@ def _figures(found: Mapping[str, Any], analysis: Analysis) -> dict[str, Any]:
             for name, card in found["classifiers"].items()
         },
         "role_change": {name: values(row["scores"]["model"]) for name, row in found["role_change"].items()},
-        "linkers": {name: {key: row[key] for key in linker_keys if key in row} for name, row in found["linkers"].items()},
+        "linkers": {
+            name: {key: row[key] for key in linker_keys if key in row} for name, row in found["linkers"].items()
+        },
         "cross_domain": {name: values(row["perplexity"]) for name, row in found["cross_domain"].items()},
         "corpus": analysis.totals,
         "patterns": {row["pattern"]: row["share"] for row in analysis.patterns},
         "questions": {row["measure"]: row["share"] for row in analysis.shares if row["by"] == "all"},
+        "drift": {"episodes": found["drift"]["drifted"], "replies": found["reply_drift"]["drifted"]},
         "split": found["split"],
         "faulty_share": {table: verdict["share"] for table, verdict in found["quality"]["tables"].items()},
     }

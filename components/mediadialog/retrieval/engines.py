@@ -13,7 +13,10 @@ from mediadialog.workspace.outputs import write_json
 def build_index(valid: Path, split: Path, folder: Path, config: RetrievalConfig, *, owner: Path) -> None:
     kind = write_documents(valid, split, folder / "documents.parquet")
     documents = Documents(folder / "documents.parquet")
-    write_json(folder / "summary.json", {"documents": len(documents), "kind": kind, "scoring": config.scoring})
+    write_json(
+        folder / "summary.json",
+        {"documents": len(documents), "kind": kind, "scoring": config.scoring, "engine": config.engine},
+    )
     if config.engine == "embedded":
         from mediadialog.retrieval.embedded import build_embedded
 

@@ -1,12 +1,9 @@
 """Analyses the whole corpus, with the question types that the label stage stored."""
 
-import polars as pl
-
-from mediadialog.corpus.sources import NO_PATH
-from mediadialog.discourse.analysis import Types, analyze_corpus
-from mediadialog.discourse.label_files import read_labels
+from mediadialog.discourse.analysis import analyze_corpus
+from mediadialog.discourse.label_files import label_files_in, read_labels
+from mediadialog.discourse.question_types import stored_types
 from mediadialog.reporting.analysis_outputs import write_tables
-from mediadialog.reporting.analyzing import labeller_types
 from mediadialog.stages.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder, read_json, write_json
 from mediadialog.workspace.paths import Workspace
@@ -14,13 +11,6 @@ from mediadialog.workspace.paths import Workspace
 
 def run(workspace: Workspace, parameters: Parameters) -> None:
     data, config = workspace.data, parameters.analysis
-    stored = pl.read_parquet(data / "labelled" / "questions.parquet", glob=False).drop("episode", "turn")
-
-    def columns(questions: pl.DataFrame) -> pl.DataFrame:
-        if "id" not in questions:  # the user's sample
-            return labeller_types(workspace.model("classifiers", parameters.labeller)).columns(questions)
-        return questions.select("id").join(stored, on="id", how="left", maintain_order="left").drop("id")
-
     quality = read_json(data / "valid" / "summary.json")
     faults = [
         (f"{table}, {reason}", count)
@@ -33,8 +23,8 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
         exclusions=[f"{what}: {count:,}" for what, count in (*faults, *quality["notes"].items()) if count],
         by=config.by,
         where=config.where,
-        types=lambda: Types(read_json(data / "labelled" / "summary.json"), columns),
-        sample=[] if config.sample == NO_PATH else read_labels([workspace.root / config.sample]),
+        types=lambda: stored_types(data / "labelled", workspace.model("classifiers", parameters.labeller)),
+        sample=read_labels(label_files_in(workspace.root / config.sample)),
     )
     with atomic_folder(workspace.result("analysis")) as folder:
         write_json(folder / "summary.json", analysis.to_dict())

@@ -1,4 +1,4 @@
-"""`mediadialog init` and `mediadialog run`."""
+"""`mediadialog init`, `run` and `schedule`."""
 
 import os
 from collections.abc import Sequence
@@ -75,9 +75,24 @@ def run(stage: str | None = None, *, workspace: Path | str | None = None) -> dic
         workspace: By default, the one around the current folder.
     """
     found = Workspace.find(workspace)
-    parameters = load_parameters(found)
+    load_parameters(found)
     attach(found)
 
     from mediadialog_flows.local import run_flow
 
-    return run_flow(found, stage, parallel=parameters.compute.parallel_stages)
+    return run_flow(found, stage)
+
+
+def schedule(*, workspace: Path | str | None = None) -> None:
+    """Serves the refresh, reproduce and quality flows on their schedules, until interrupted.
+
+    Args:
+        workspace: By default, the one around the current folder.
+    """
+    found = Workspace.find(workspace)
+    config = load_parameters(found).schedule
+    attach(found)
+
+    from mediadialog_flows.scheduling import serve_flows
+
+    serve_flows(found, config)

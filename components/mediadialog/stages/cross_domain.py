@@ -10,7 +10,9 @@ from mediadialog.workspace.paths import Workspace
 
 def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     config, data = row_of(parameters.cross_domain, name, "cross_domain"), workspace.data
-    supplied = {domain: data / "domains" / domain for domain, source in parameters.domains.items() if source.path != NO_PATH}
+    supplied = {
+        domain: data / "domains" / domain for domain, source in parameters.domains.items() if source.path != NO_PATH
+    }
     corpora = {"interviews": data / "split"} | supplied
     checkpoints = workspace.state / "checkpoints" / "cross-domain" / name
     runs = config.tuned_on is None or config.tuned_on in corpora
@@ -18,5 +20,7 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     if rank() == 0:
         with atomic_folder(workspace.result("cross-domain", name)) as folder:
             missing = [domain for domain in parameters.domains if domain not in supplied]
-            write_json(folder / "summary.json", {"config": config.model_dump(), "perplexity": perplexities, "missing": missing})
+            write_json(
+                folder / "summary.json", {"config": config.model_dump(), "perplexity": perplexities, "missing": missing}
+            )
         remove(checkpoints)

@@ -7,7 +7,19 @@ from mediadialog.training.launch import launch, needs_launcher
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
 
-_ON_ONE_PROCESS = ("scrape", "parse", "validate", "split", "index", "retrieve", "domain", "analyze", "report")
+_ON_ONE_PROCESS = (
+    "scrape",
+    "parse",
+    "validate",
+    "split",
+    "index",
+    "retrieve",
+    "domain",
+    "analyze",
+    "drift",
+    "assess",
+    "report",
+)
 _ON_EVERY_RANK = ("train-classifier", "label", "role-change", "link", "train", "evaluate", "cross-domain")
 STAGES = (*_ON_ONE_PROCESS, *_ON_EVERY_RANK)
 

@@ -21,12 +21,17 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     generator = Generator.load(model)
     config = generator.config
     links, types = read_links(data / config.links), read_question_types(data / config.labels)
-    dialogs = {split: make_dialogs(read_episodes(data / "split", split=split), links.by_episode, config, types) for split in SPLITS}
+    dialogs = {
+        split: make_dialogs(read_episodes(data / "split", split=split), links.by_episode, config, types)
+        for split in SPLITS
+    }
     oracle = links.summary["protocol"] == "oracle"
     tables, summary = evaluate_generator(generator, dialogs, parameters.evaluation, parameters.compute, oracle=oracle)
     if rank() == 0:
         with atomic_folder(workspace.result("generators", name)) as folder:
             for table_name, table in tables.items():
                 write_table(folder / f"{table_name}.parquet", table)
-            write_reply_counts(folder, tables["replies"], (turn.text for dialog in dialogs["train"] for turn in dialog.turns))
+            write_reply_counts(
+                folder, tables["replies"], (turn.text for dialog in dialogs["train"] for turn in dialog.turns)
+            )
             write_json(folder / "summary.json", summary | {"training": read_json(model / "training.json")})

@@ -5,13 +5,14 @@ from typing import Any, TypeVar
 
 from mediadialog.corpus.config import CorpusConfig, SourceConfig, SplitConfig, ValidationConfig
 from mediadialog.discourse.config import AnalysisConfig, ClassifierConfig, LabelsConfig, RoleChangeConfig
-from mediadialog.evaluation.config import EvaluationConfig
+from mediadialog.evaluation.config import DriftConfig, EvaluationConfig
 from mediadialog.generation.config import CrossDomainConfig, DomainConfig, GeneratorConfig
 from mediadialog.linking.config import LinkerConfig
 from mediadialog.retrieval.config import RetrievalConfig
 from mediadialog.training.config import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.schedule import ScheduleConfig
 from mediadialog.workspace.settings import Name, Settings, parse_settings, read_yaml
 
 T = TypeVar("T")
@@ -42,7 +43,13 @@ class Parameters(Settings):
     evaluation: EvaluationConfig
     domains: dict[Name, DomainConfig]
     cross_domain: dict[Name, CrossDomainConfig]
+    drift: DriftConfig
+    schedule: ScheduleConfig
     compute: ComputeConfig
+
+    @property
+    def uses_sample(self) -> bool:
+        return any(source.path.startswith("data/sample") for source in self.sources.values())
 
 
 def parse_parameters(values: Mapping[str, Any]) -> Parameters:
@@ -60,7 +67,9 @@ def parse_parameters(values: Mapping[str, Any]) -> Parameters:
             raise ParameterError(f"params.yaml: {defaults_section}: {fault}")
         for name, row in rows.items():
             if isinstance(row, Mapping) and (lacking := sorted(required - row.keys())):
-                raise ParameterError(f"params.yaml: {section}.{name} needs `{lacking[0]}: none` or another value, for DVC.")
+                raise ParameterError(
+                    f"params.yaml: {section}.{name} needs `{lacking[0]}: none` or another value, for DVC."
+                )
         values[section] = {name: {**defaults, **row} if isinstance(row, Mapping) else row for name, row in rows.items()}
     parameters = parse_settings(Parameters, values)
     _check_references(parameters)
@@ -77,7 +86,13 @@ def _check_references(parameters: Parameters) -> None:
     row_of(parameters.classifiers, parameters.labeller, "classifiers")
     for name, row in parameters.cross_domain.items():
         if row.tuned_on not in (corpora := [None, "interviews", *parameters.domains]):
-            raise ParameterError(f"params.yaml: cross_domain.{name}.tuned_on: use one of {corpora} (got '{row.tuned_on}')")
+            raise ParameterError(
+                f"params.yaml: cross_domain.{name}.tuned_on: use one of {corpora} (got '{row.tuned_on}')"
+            )
+    if "gold" in parameters.generators:
+        raise ParameterError(
+            "params.yaml: generators.gold: that name stands for the hosts' real turns. Choose another."
+        )
     links = ["none", "retrieved", "retrieved-oracle", *(f"linked/{name}" for name in parameters.linkers)]
     for name, generator in parameters.generators.items():
         if generator.links not in links:

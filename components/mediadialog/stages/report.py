@@ -1,7 +1,8 @@
-"""Writes the report and its figures."""
+"""Writes the report and its figures, and then decides which model is served."""
 
 from mediadialog.reporting.report import Rows, write_report
 from mediadialog.stages.parameters import Parameters
+from mediadialog.suggestion.serving import promote
 from mediadialog.workspace.paths import Workspace
 
 
@@ -14,4 +15,5 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
         generators=list(parameters.generators),
         cross_domain=list(parameters.cross_domain),
     )
-    write_report(workspace, rows, uses_sample=any(source.path.startswith("data/sample") for source in parameters.sources.values()))
+    write_report(workspace, rows, parameters.drift, uses_sample=parameters.uses_sample)
+    promote(workspace, parameters.compute)

@@ -28,5 +28,11 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     if rank() == 0:
         with atomic_folder(workspace.model("generators", name)) as folder:
             generator.save(folder)
-            write_json(folder / "training.json", summary | {"protocol": links.summary["protocol"]})
+            sources = [source.origin for source in parameters.sources.values()]
+            provenance = {
+                "protocol": links.summary["protocol"],
+                "sources": sources,
+                "uses_sample": parameters.uses_sample,
+            }
+            write_json(folder / "training.json", summary | provenance)
         remove(checkpoints)

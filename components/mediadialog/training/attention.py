@@ -54,7 +54,7 @@ def _in_blocks(query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tenso
     """In bf16 on a CPU, plain products over blocks of queries take half the time of the fused kernel."""
     length = query.shape[1]
     # oneDNN generates code for each new shape, so lengths are rounded up. No real token sees the extra ones.
-    query, key, value = (F.pad(part, (0, 0, 0, -length % 32)) for part in (query * scale, key, value))
+    query, key, value = (F.pad(part, (0, 0, 0, -length % 64)) for part in (query * scale, key, value))
     outputs, seen = [], 0
     for block in query.split(_BLOCK, dim=1):
         seen += block.shape[1]

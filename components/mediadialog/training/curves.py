@@ -24,6 +24,5 @@ def curve_logger(folder: Path) -> Callable[[dict[str, float]], None]:
         for name, value in point.items():
             if name not in ("step", "epoch"):
                 live.log_metric(name, value)
-        live.make_summary()
 
     return log

@@ -13,7 +13,7 @@ from mediadialog.training.config import ComputeConfig, Precision
 T = TypeVar("T")
 
 # Unpadded batches all differ in shape, and oneDNN keeps buffers for its last 1,024 shapes: over 10 GB in a long run.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "128")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "384")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
 
 

@@ -5,6 +5,7 @@ import os
 import sys
 from contextlib import redirect_stdout
 from typing import Any
+from unittest.mock import patch
 
 import torch
 
@@ -17,7 +18,8 @@ from mediadialog.training.objective import NEW_PARTS_RATE, Objective
 def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfig) -> Any:
     _start_process_group()
     os.environ.setdefault("DS_ACCELERATOR", device().type)
-    with redirect_stdout(sys.stderr):  # DeepSpeed's logger keeps the stream that it finds on import
+    # On import DeepSpeed has the C compiler try out ops that we never use, and its logger takes standard output.
+    with patch.dict(os.environ, CC="false"), redirect_stdout(sys.stderr):
         import deepspeed
     logging.getLogger("DeepSpeed").setLevel(logging.ERROR)
     # Otherwise a CPU run compiles a shared-memory op: a minute's wait, or an error with no compiler.

@@ -19,9 +19,11 @@ TEMPLATE_FILES = (
     "data/.gitignore",
     "data/labels/README.md",
     "data/none",
+    "data/ratings/README.md",
     "data/sample",
     "data/seed-labels",
     "data/speakers.csv",
+    "data/validation/README.md",
     "dvc.yaml",
 )
 _GIT_IGNORES = "/.mediadialog/\n/components/\n.*.partial\n"
@@ -48,7 +50,9 @@ def preset_changes(name: str) -> Mapping[str, Any]:
 
 def _flowing(values: Mapping[str, Any]) -> CommentedMap:
     """A copy in which each row is written on one line."""
-    copy = CommentedMap({key: _flowing(value) if isinstance(value, Mapping) else value for key, value in values.items()})
+    copy = CommentedMap(
+        {key: _flowing(value) if isinstance(value, Mapping) else value for key, value in values.items()}
+    )
     if not any(isinstance(value, Mapping) for value in values.values()):
         copy.fa.set_flow_style()
     return copy
@@ -70,7 +74,10 @@ def set_parameter(parameters: MutableMapping[str, Any], key: str, value: Any) ->
         parameters = parameters.setdefault(section, {})
         if not isinstance(parameters, MutableMapping):
             raise ParameterError(f"Cannot set {key}: '{section}' is a value, not a section.")
-    parameters[leaf] = value
+    if value is None and isinstance(parameters.get(leaf), Mapping):
+        del parameters[leaf]  # how a row is dropped
+    else:
+        parameters[leaf] = value
 
 
 def create_workspace(root: Path, parameters: Mapping[str, Any]) -> Workspace:

@@ -10,13 +10,14 @@ from mediadialog.workspace.progress import note
 
 
 @contextmanager
-def exclusive(path: Path, *, waiting_for: str) -> Iterator[None]:
+def exclusive(path: Path, *, waiting_for: str | None = None) -> Iterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        note(f"Waiting for {waiting_for} to finish.")
+        if waiting_for:
+            note(f"Waiting for {waiting_for} to finish.")
         lock.acquire()
     try:
         yield

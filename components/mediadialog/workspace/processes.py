@@ -49,6 +49,14 @@ def free_port() -> int:
         return probe.getsockname()[1]
 
 
+def port_is_free(port: int) -> bool:
+    try:
+        socket.create_server(("127.0.0.1", port)).close()
+    except OSError:
+        return False
+    return True
+
+
 def scripts_folder() -> Path:
     """Where this environment keeps `mediadialog`, `dvc` and `prefect`, activated or not."""
     return Path(sysconfig.get_path("scripts"))

@@ -1,0 +1,1 @@
+"""Judgements by people: labels, pairwise ratings and link ratings."""

@@ -1,0 +1,96 @@
+"""What there is to judge in a workspace, in the order in which it is offered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mediadialog.corpus.splits import stable_fraction
+from mediadialog.corpus.store import read_episodes
+from mediadialog.corpus.targets import opening_turns
+from mediadialog.retrieval.links import read_links
+from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.outputs import read_json
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.settings import read_yaml
+from mediadialog.workspace.tables import read_records
+
+Item = dict[str, Any]
+
+GOLD = "gold"
+CRITERIA = {
+    "history": "Relevance to the history",
+    "grounding": "Relevance to the grounding",
+    "fluency": "Fluency",
+    "engagement": "Engagement",
+}
+RELEVANCE = ("irrelevant", "somewhat relevant", "highly relevant")
+# These questions are never offered for training, so that the validation sample stays unseen and random.
+_VALIDATION_SHARE = 0.25
+
+
+def thresholds(workspace: Workspace) -> dict[str, float]:
+    path = workspace.result("analysis", "summary.json")
+    card = read_json(path)["labeller"] if path.exists() else None
+    if not card:
+        raise InputError("This workspace has no labelled questions yet. Run `mediadialog run analyze` first.")
+    return card["thresholds"]
+
+
+def questions(workspace: Workspace, *, validation: bool) -> list[Item]:
+    """For validation, in random order. For training, the least certain first."""
+    cutoffs, ranked = thresholds(workspace), {}
+    columns = ["episode", "history", "question", *(f"{attribute}_probability" for attribute in cutoffs)]
+    for row in read_records(workspace.result("analysis", "questions.parquet"), columns):
+        draw = stable_fraction("validation", row["history"], row["question"])
+        if (draw < _VALIDATION_SHARE) == validation:
+            certainty = min(abs(row[f"{attribute}_probability"] - cutoff) for attribute, cutoff in cutoffs.items())
+            ranked[0 if validation else certainty, draw] = {key: row[key] for key in columns[:3]}
+    return [ranked[key] for key in sorted(ranked)]
+
+
+def systems(workspace: Workspace) -> list[str]:
+    rows = read_yaml(workspace.params)["generators"]
+    return [*(row for row in rows if workspace.result("generators", row).exists()), GOLD]
+
+
+def pairs(workspace: Workspace, names: Sequence[str]) -> list[Item]:
+    """Both systems' turns for each target. The grounding shown is both systems', so that it gives neither away."""
+    if len(set(names)) != 2 or not set(names) <= set(systems(workspace)):
+        raise InputError(f"Choose two different systems from {', '.join(systems(workspace))}.")
+    targets: dict[tuple[str, int], Item] = {}
+    for name in sorted(set(names) - {GOLD}):
+        for row in read_records(workspace.result("generators", name, "replies.parquet")):
+            shared = {key: row[key] for key in ("episode", "turn", "history")}
+            item = targets.setdefault((row["episode"], row["turn"]), shared | {"grounding": [], "turns": {}})
+            item["grounding"] = sorted({*item["grounding"], *row["grounding"]})
+            item["turns"] |= {name: row["reply"]} | ({GOLD: row["gold"]} if GOLD in names else {})
+    return [
+        targets[key]
+        for key in sorted(targets, key=lambda key: stable_fraction("rate", *key))
+        if len(targets[key]["turns"]) == 2
+    ]
+
+
+def link_sources(workspace: Workspace) -> list[str]:
+    linkers = [
+        f"linked/{name}" for name, row in read_yaml(workspace.params)["linkers"].items() if row["links"] != "none"
+    ]
+    return [source for source in ("retrieved", *linkers) if (workspace.data / source).exists()]
+
+
+def links(workspace: Workspace, source: str) -> list[Item]:
+    """Each dialog with its top link. An item does not name its source, so one rating serves all that agree."""
+    if source not in link_sources(workspace):
+        raise InputError(f"Choose links from {', '.join(link_sources(workspace)) or 'a workspace that has run'}.")
+    linked = read_links(workspace.data / source).by_episode
+    items = [
+        {
+            "episode": e.id,
+            "title": e.title,
+            "opening": [t.text for t in opening_turns(e.turns)],
+            "headline": link.title,
+            "passage": link.passage,
+        }
+        for e in read_episodes(workspace.data / "split")
+        for link in linked.get(e.id, [])[:1]
+    ]
+    return sorted(items, key=lambda item: stable_fraction("rate", item["episode"]))

@@ -1,0 +1,29 @@
+"""Compares the newest episodes with the older training corpus."""
+
+import polars as pl
+
+from mediadialog.corpus.splits import assign_split
+from mediadialog.discourse.question_types import Types, stored_types
+from mediadialog.evaluation.drift import episode_features, measure_drift
+from mediadialog.stages.parameters import Parameters
+from mediadialog.workspace.outputs import atomic_folder, write_json
+from mediadialog.workspace.paths import Workspace
+
+
+def run(workspace: Workspace, parameters: Parameters) -> None:
+    def types() -> Types:
+        return stored_types(workspace.data / "labelled", workspace.model("classifiers", parameters.labeller))
+
+    valid = workspace.data / "valid"
+    episodes = pl.read_parquet(valid / "episodes.parquet", glob=False).sort("date", maintain_order=True)
+    older, newest = episodes.head(cut := round(len(episodes) * (1 - parameters.drift.recent))), episodes[cut:]
+    training = [
+        row[0]
+        for row in older.select("episode", "date", "split").iter_rows()
+        if assign_split(*row, parameters.split) == "train"
+    ]
+    sides = (episode_features(valid, chosen, types) for chosen in (training, newest["episode"].to_list()))
+    with atomic_folder(workspace.reports / "drift") as folder:
+        write_json(
+            folder / "summary.json", measure_drift(next(sides), next(sides), parameters.drift, folder / "index.html")
+        )

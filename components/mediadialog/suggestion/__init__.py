@@ -1,0 +1,1 @@
+"""Next questions from a trained workspace."""

@@ -1,0 +1,44 @@
+"""`mediadialog export`: a generator as a folder that stock Transformers loads, with a model card."""
+
+import shutil
+from pathlib import Path
+
+from jinja2 import Template
+
+from mediadialog.evaluation.results import Results
+from mediadialog.suggestion.serving import find_served
+from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.outputs import atomic_path, read_json
+from mediadialog.workspace.paths import Workspace
+
+
+def export(folder: Path | str, *, model: str | None = None, workspace: Path | str | None = None) -> Path:
+    """Writes a trained generator and its model card to a new folder, and returns that folder.
+
+    Args:
+        folder: Where. It must not hold anything yet.
+        model: A row of `generators`. By default the one that `suggest` uses.
+        workspace: By default, the one around the current folder.
+    """
+    target, served = Path(folder).resolve(), find_served(Workspace.find(workspace), model)
+    stored = read_json(served.generator / "generator.json")
+    if stored["config"]["model"] != "causal" or not stored["config"]["epochs"]:
+        raise InputError(
+            f"{served.name} is not a tuned Hugging Face model, so there is nothing to export. Name another row."
+        )
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError(f"{folder} is not empty. Name a new folder.")
+    results = Results(served.results)
+    card = Template(Path(__file__).with_name("model_card.md").read_text(encoding="utf-8"), trim_blocks=True).render(
+        name=served.name,
+        version=served.version,
+        **stored,
+        summary=results.summary,
+        estimates=results.estimates(),
+        split=read_json(served.split / "summary.json"),
+        **read_json(served.generator / "training.json"),
+    )
+    with atomic_path(target) as draft:
+        shutil.copytree(served.generator, draft, copy_function=shutil.copyfile)
+        (draft / "README.md").write_text(card + "\n", encoding="utf-8")
+    return target

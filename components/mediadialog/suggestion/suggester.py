@@ -1,0 +1,115 @@
+"""A loaded model that suggests next questions."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from mediadialog.corpus.records import Episode, Turn
+from mediadialog.discourse.labeller import Labeller
+from mediadialog.generation.config import DecodingConfig
+from mediadialog.generation.dialogs import Dialog, grounding_texts
+from mediadialog.generation.generator import Generator
+from mediadialog.generation.kinds import Kind, kind_word, parse_kind, request_for
+from mediadialog.retrieval.candidates import make_queries
+from mediadialog.retrieval.config import RetrievalConfig
+from mediadialog.retrieval.documents import Documents
+from mediadialog.retrieval.engines import open_index
+from mediadialog.retrieval.links import Link, make_links
+from mediadialog.retrieval.search import Index
+from mediadialog.suggestion.questions import as_question, distinct
+from mediadialog.suggestion.serving import Served
+from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.outputs import read_json
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.settings import parse_settings, read_yaml
+
+_SAMPLES_A_SUGGESTION = 4
+_ROUNDS = 3
+_LONGEST_QUESTION = 48
+
+
+class Suggester:
+    def __init__(self, workspace: Workspace, served: Served) -> None:
+        self.served, self.version, self._workspace = served, served.version, workspace
+        self.generator, self.labeller = Generator.load(served.generator), Labeller.load(served.labeller)
+        self.protocol = read_json(served.generator / "training.json")["protocol"]
+        self._open = ExitStack()
+
+    def close(self) -> None:
+        self._open.close()
+
+    def suggest(self, episode: Episode, *, kinds: Sequence[str] = (), count: int = 5, seed: int = 0) -> dict[str, Any]:
+        kind, links = parse_kind(kinds, self.labeller.thresholds), self.links_for(episode)
+        history, suggestions = [turn.text for turn in episode.turns if turn.role == "host"], list[dict[str, Any]]()
+        for attempt in range(_ROUNDS):
+            replies = self.sample(episode, links, kind, _SAMPLES_A_SUGGESTION * count, seed * _ROUNDS + attempt)
+            questions = distinct(
+                filter(None, map(as_question, replies)), [*history, *(s["question"] for s in suggestions)]
+            )
+            suggestions += self._described(
+                episode.turns[-1].text, questions if kind else questions[: count - len(suggestions)], kind
+            )
+            if sum(suggestion["as_requested"] for suggestion in suggestions) >= count:
+                break
+        sources = [link._asdict() for link in links]
+        suggestions.sort(key=lambda suggestion: not suggestion["as_requested"])
+        return {
+            "model": self.served.name,
+            "version": self.version,
+            "protocol": self.protocol,
+            "host": episode.host,
+            "date": str(episode.date),
+            "requested": [kind_word(*wanted) for wanted in kind.items()],
+            "suggestions": [suggestion | {"sources": sources} for suggestion in suggestions[:count]],
+        }
+
+    def sample(self, episode: Episode, links: Sequence[Link], kind: Kind | None, count: int, seed: int) -> list[str]:
+        """Replies as the model wrote them. With `kind` None, it is asked for nothing, not even a question."""
+        generator, target = self.generator, len(episode.turns)
+        known = {attribute: holds for attribute, holds in (kind or {}).items() if attribute in generator.attributes}
+        dialog = Dialog(
+            id="next",
+            turns=[*episode.turns, Turn(episode.host or "Host", "host", "")],
+            targets=[target],
+            grounding=grounding_texts(links, generator.config),
+            requests={target: request_for(known)} if generator.config.requests and kind is not None else {},
+        )
+        decoding = DecodingConfig(top_k=20, temperature=0.9, max_new_tokens=_LONGEST_QUESTION, seed=seed)
+        return [
+            reply.text
+            for reply in generator.write(generator.encoder.encode([dialog]), decoding, ComputeConfig(), samples=count)
+        ]
+
+    def links_for(self, episode: Episode) -> list[Link]:
+        """The documents that the model is given: those retrieved, less any that its grounding has no room for."""
+        config = self.generator.config
+        if config.links == "none":
+            return []
+        documents, index, limit = self._retrieval
+        text = " ".join(turn.text for turn in episode.turns)
+        (hits,) = index.search(make_queries([replace(episode, id="")], [text], documents, "causal"), limit)
+        (links,) = make_links(documents.path, [hits.documents.tolist()], [text])
+        return [links[number] for number in self.generator.encoder.documents_that_fit(grounding_texts(links, config))]
+
+    @cached_property
+    def _retrieval(self) -> tuple[Documents, Index, int]:
+        settings = read_yaml(self._workspace.params)["retrieval"]
+        built = read_json(self.served.index / "summary.json")
+        config = parse_settings(RetrievalConfig, settings | {"scoring": built["scoring"], "engine": built["engine"]})
+        documents = Documents(self.served.index / "documents.parquet")
+        # Its own local server, if any, so that a long-running app never holds up the pipeline's.
+        index = self._open.enter_context(open_index(self.served.index, documents, config, owner=self._workspace.state))
+        return documents, index, config.documents
+
+    def _described(self, history: str, questions: Sequence[str], kind: Kind) -> list[dict[str, Any]]:
+        columns = self.labeller.columns([(history, question) for question in questions])
+        described = []
+        for row, question in enumerate(questions):
+            found = {attribute: bool(columns[attribute][row]) for attribute in self.labeller.thresholds}
+            words = [kind_word(*pair) for pair in found.items()]
+            described.append(
+                {"question": question, "type": found, "kinds": words, "as_requested": kind.items() <= found.items()}
+            )
+        return described

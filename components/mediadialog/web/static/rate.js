@@ -1,0 +1,22 @@
+import { $, element } from "./common.js";
+import { judge } from "./judging.js";
+
+const history = (turns) => element("blockquote", "history", ...turns.map((text) => element("p", "", `– ${text}`)));
+const card = (title, text) => element("div", "card", element("b", "", title), element("p", "", text || "(Nothing.)"));
+
+function describe(item) {
+  if (!item.turns) return [element("h3", "", item.title ?? item.episode), history(item.opening), card(item.headline, item.passage)];
+  const grounding = item.grounding.length ? [element("p", "soft", `Grounding: ${item.grounding.join(" · ")}`)] : [];
+  return [history(item.history), ...grounding, element("div", "cards", card("A", item.turns[0]), card("B", item.turns[1]))];
+}
+
+function showChoices() {
+  for (const group of document.querySelectorAll("[data-task]")) group.hidden = group.disabled = group.dataset.task !== $("#start").task.value;
+}
+
+$("#start").task.onchange = showChoices;
+showChoices();
+judge({
+  describe,
+  asks: (name, item) => (item.turns ? name !== "relevance" && (name !== "grounding" || item.grounding.length > 0) : name === "relevance"),
+});
