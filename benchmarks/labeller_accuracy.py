@@ -50,7 +50,8 @@ def main():
         for attribute, found in measure(labeller, [q for q in group if in_half(q.episode, arguments.half)]).items():
             if (f1 := found["model"]["f1"]).value is not None:
                 print(
-                    f"{name:12} {attribute:11} n={found['questions']:<5} F1 {f1.value:.3f} ({f1.low:.2f} to {f1.high:.2f})"
+                    f"{name:12} {attribute:11} n={found['questions']:<5} F1 {f1.value:.3f} ({f1.low:.2f} to "
+                    f"{f1.high:.2f})"
                     f"  macro {found['model']['macro_f1'].value:.3f}  always yes {found['always_yes']['f1'].value:.3f}"
                 )
 

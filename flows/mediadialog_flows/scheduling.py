@@ -79,6 +79,7 @@ def serve_flows(workspace: Workspace, config: ScheduleConfig) -> None:
         os.environ["PREFECT_API_URL"] = api
         stack.enter_context(temporary_settings({PREFECT_API_URL: api}))
         note(
-            f"Serving refresh, reproduce and quality as '{name}'. The UI is at {api.removesuffix('/api')} (Ctrl-C stops it)."
+            f"Serving refresh, reproduce and quality as '{name}'. "
+            f"The UI is at {api.removesuffix('/api')} (Ctrl-C stops it)."
         )
         serve(*deployments, limit=1, print_starting_message=False)

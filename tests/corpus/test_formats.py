@@ -179,7 +179,11 @@ def test_what_is_written_reads_back(to, talk):
 
 def test_a_spreadsheet_is_given_no_formula():
     convert(write("a.txt", "Ann: =cmd()\nBo: @home\nAnn: -1"), "out.csv")
-    assert [row["text"] for row in csv.DictReader(Path("out.csv").open())] == ["'=cmd()", "'@home", "'-1"]
+    assert [row["text"] for row in csv.DictReader(Path("out.csv").read_text().splitlines())] == [
+        "'=cmd()",
+        "'@home",
+        "'-1",
+    ]
 
 
 def test_cues_merge_and_keep_their_times():

@@ -2,6 +2,7 @@ import json
 import subprocess
 import tempfile
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -22,15 +23,20 @@ TURNS = [("Oda McKay", "The bridge is shut. Why?"), ("Al Roy", "Rust. Lots of it
 def transcript_page(story, program="Morning Ledger"):
     audio = json.dumps({"program": program})
     return f"""<html><head><meta name="date" content="{STORIES[story].replace("/", "-")}">
-    <link rel="canonical" href="https://radio.example.org/{STORIES[story]}/{story}/bridge"></head><body class="no-transcript">
+    <link rel="canonical" href="https://radio.example.org/{STORIES[story]}/{story}/bridge">
+    </head><body class="no-transcript">
     <time datetime="P3M,24S">3:24</time><h1 class="transcript"><span class="ltarrow">&lt; </span>Bridge {story}</h1>
-    <div data-audio='{audio}'></div><div class="transcript storytext"><b class="icn-story-transcript-wrap">Transcript</b>
-    <p>ODA MCKAY, HOST: <p><p>The bridge is shut.<br>Why?<p><p>(SOUNDBITE OF TRAFFIC)<p><p>AL ROY, BYLINE: Rust.<p><p>Lots of it.
+    <div data-audio='{audio}'></div>
+    <div class="transcript storytext"><b class="icn-story-transcript-wrap">Transcript</b>
+    <p>ODA MCKAY, HOST: <p><p>The bridge is shut.<br>Why?<p><p>(SOUNDBITE OF TRAFFIC)
+    <p><p>AL ROY, BYLINE: Rust.<p><p>Lots of it.
     <p><p>MCKAY: Thanks.<p class="disclaimer">All rights reserved.</p></div></body></html>"""
 
 
-STORY_PAGE = """<meta name="date" content="Sun, 05 Jan 2020 09:00:00 -0500"><div class="storytitle"><h1>Bridge shut</h1></div>
-<div id="storytext"><div class="bucketwrap"><p>A photo</p></div><p>It is shut.</p><aside><p>Advert</p></aside><p>For now.</p></div>"""
+STORY_PAGE = """<meta name="date" content="Sun, 05 Jan 2020 09:00:00 -0500">
+<div class="storytitle"><h1>Bridge shut</h1></div>
+<div id="storytext"><div class="bucketwrap"><p>A photo</p></div>
+<p>It is shut.</p><aside><p>Advert</p></aside><p>For now.</p></div>"""
 
 
 @pytest.fixture
@@ -42,10 +48,12 @@ def site():
         )
         site.pages |= {
             "/robots.txt": "User-agent: *\nDisallow: /*?*\nDisallow: /*666666",
-            "/index.xml": f'<sitemapindex xmlns="urn:x"><sitemap><loc>{site.url}/map.xml</loc></sitemap></sitemapindex>',
+            "/index.xml": f'<sitemapindex xmlns="urn:x">'
+            f"<sitemap><loc>{site.url}/map.xml</loc></sitemap></sitemapindex>",
             "/map.xml": f'<urlset xmlns="urn:x">{urls}</urlset>',
             "/rss.xml": f"<rss><channel><item><link>{site.url}{paths[0]}?ft=1</link></item></channel></rss>",
-            "/programs/night-desk/2020/01/05/900/": f'<div id="storylist"><article class="story"><h1><a href="{paths[0]}">x</a></h1></article></div>',
+            "/programs/night-desk/2020/01/05/900/": '<div id="storylist"><article class="story">'
+            f'<h1><a href="{paths[0]}">x</a></h1></article></div>',
             **{f"/transcripts/{story}": transcript_page(story) for story in STORIES},
             **dict.fromkeys(paths, STORY_PAGE),
         }
@@ -114,7 +122,7 @@ def test_it_waits_between_requests_and_retries_as_asked(site):
     ]
     assert stories(run(site, "/rss.xml", seconds_between_requests=0.05)) == {"100001"}
     times = [time for _, time, _ in site.requests]
-    gaps = [later - earlier for earlier, later in zip(times, times[1:], strict=False)]
+    gaps = [later - earlier for earlier, later in pairwise(times)]
     assert min(gaps) >= 0.05
     assert gaps[2] >= 1
 

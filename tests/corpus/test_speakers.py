@@ -148,7 +148,7 @@ def test_spellings_of_a_host_merge_and_similar_guests_do_not():
         corpus(*([(f"{host}, host", "Hi?"), (guest, "Hello.")] for host, guest in zip(hosts, guests, strict=True))),
         speaker_table="people.csv",
     )
-    rows = csv.DictReader(Path("people.csv").open(encoding="utf-8-sig"))
+    rows = csv.DictReader(Path("people.csv").read_text("utf-8-sig").splitlines())
     assert {row["speaker"]: row["episodes"] for row in rows} == {
         "Steve Markham": "8",
         "Eric Anderson": "7",

@@ -12,7 +12,11 @@ from mediadialog.corpus.sentences import split_sentences
 from tests.tiny import SAMPLE, cli
 
 TRANSCRIPTS = SAMPLE / "transcripts"
-TALK = "Host: Mr. Roy is here. Why now?\nRoy: Rust - lots. Bad <script>x</script>.\nHost: Is it safe?\nRoy: Is anything?\nHost: Thanks."
+TALK = """Host: Mr. Roy is here. Why now?
+Roy: Rust - lots. Bad <script>x</script>.
+Host: Is it safe?
+Roy: Is anything?
+Host: Thanks."""
 
 
 def write(name, text):
@@ -110,7 +114,7 @@ def test_an_interviews_page_marks_questions_and_keeps_markup_as_text(labeller):
 
 def test_tables_can_be_labelled_and_read_back_to_correct_the_shares(labeller):
     analyze(TRANSCRIPTS, tables="out", labeller=labeller)
-    rows = list(csv.DictReader(Path("out/questions.csv").open(encoding="utf-8-sig")))
+    rows = list(csv.DictReader(Path("out/questions.csv").read_text("utf-8-sig").splitlines()))
     # Here the truth is that half of what the labeller calls polar is not.
     truth = pl.DataFrame(rows).with_columns(polar=(pl.col("polar") == "True") & (pl.int_range(pl.len()) % 2 == 0))
     truth.write_csv("sample.csv")

@@ -33,7 +33,8 @@ def constructed():
     for number in range(300):
         polar, follows = draw.random() < 0.5, draw.random() < 0.5
         rows.append(
-            f"{number // 3},{['water', 'money'][follows]},{['What', 'Did'][polar]} they {number}?,{polar},{['no', 'Yes'][follows]},ok"
+            f"{number // 3},{['water', 'money'][follows]},{['What', 'Did'][polar]} they "
+            f"{number}?,{polar},{['no', 'Yes'][follows]},ok"
         )
     return labels("\n".join(rows))
 

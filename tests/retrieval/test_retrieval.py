@@ -97,7 +97,7 @@ def test_opensearch_matches_the_formula_rebuilds_a_lost_index_and_stops(tmp_path
                 assert_ranks_as_the_formula(index, articles, [*queries, Query("", 300)], scoring)
                 assert len(index.search([Query(" ".join(f"w{n}" for n in range(5000)), 300)], 10)[0].documents) == 10
     assert not [
-        process for process in servers if "opensearch" in " ".join(process.is_running() and process.cmdline() or [])
+        process for process in servers if "opensearch" in " ".join((process.is_running() and process.cmdline()) or [])
     ]
     remove(data_folder(tmp_path))
 

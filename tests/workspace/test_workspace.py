@@ -77,7 +77,8 @@ def test_a_table_from_a_newer_release_is_refused(tmp_path):
 
 
 def test_a_child_dies_with_its_parent_even_after_kill_9():
-    script = "from mediadialog.workspace.processes import *\nwith child_process(['sleep', '99']) as c: print(c.pid, flush=True); c.wait()"
+    script = "from mediadialog.workspace.processes import *\n"
+    script += "with child_process(['sleep', '99']) as c: print(c.pid, flush=True); c.wait()"
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         child = psutil.Process(int(parent.stdout.readline()))
         os.kill(parent.pid, signal.SIGKILL)

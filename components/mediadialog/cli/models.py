@@ -39,7 +39,8 @@ def suggest(
     suggestions = result["suggestions"]
     if len(suggestions) < count:
         note(
-            f"The model {result['model']} wrote {len(suggestions)} distinct, complete questions. Another --seed may give more."
+            f"The model {result['model']} wrote {len(suggestions)} distinct, complete questions. "
+            "Another --seed may give more."
         )
     if as_json:
         print(to_json(result))

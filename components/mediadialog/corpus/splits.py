@@ -30,9 +30,9 @@ def hashed_split(episode: str, *, dev: float, test: float, seed: object) -> Spli
 def assign_split(episode: str, date: datetime.date | None, released: Split | None, config: SplitConfig) -> Split | None:
     """Depends on this episode alone, so adding others moves nothing. None for an undated one, by date."""
     if config.method == "date":
-        assert config.dev_from
-        assert config.test_from
-        return date and ("test" if date >= config.test_from else "dev" if date >= config.dev_from else "train")
+        if not (date and config.dev_from and config.test_from):
+            return None
+        return "test" if date >= config.test_from else "dev" if date >= config.dev_from else "train"
     if config.method == "auto" and released:
         return released
     return hashed_split(episode, dev=config.dev, test=config.test, seed=config.seed)
@@ -73,7 +73,7 @@ def split_corpus(source: Path, folder: Path, config: SplitConfig) -> dict[str, A
             f"left out: {reasons}). Add transcripts, or change split.dev, split.test, split.seed or "
             "split.multi_party. `mediadialog analyze` works on any number."
         )
-    summary = {**counts, "left_out": +left_out}
+    summary = {str(split): found for split, found in counts.items()} | {"left_out": +left_out}
     write_json(folder / "summary.json", summary)
     return summary
 

@@ -40,7 +40,7 @@ class Piece(NamedTuple):
 def to_sequences(examples: Sequence[Sequence[Piece]], labels: NDArray[np.float32] | None = None) -> Sequences:
     pieces = list(chain.from_iterable(examples))
     sizes = [len(piece.ids) for piece in pieces]
-    tokens = {
+    tokens: dict[str, NDArray[Any]] = {
         "ids": np.fromiter(chain.from_iterable(piece.ids for piece in pieces), np.int32),
         "types": np.array([piece.type for piece in pieces], np.int8).repeat(sizes),
         "speakers": np.array([piece.speaker for piece in pieces], np.int8).repeat(sizes),

@@ -53,7 +53,12 @@ def role_rows(turns: pl.DataFrame, vocabulary: Mapping[str, int]) -> list[Record
         counts = own.group_by("episode").agg(
             turns=pl.len(), asks=pl.col("asks").sum(), wh=(pl.col("asks") & pl.col("interrogative")).sum()
         )
-        row = {"role": role, "speakers": own["speaker"].n_unique(), "turns": len(own), "vocabulary": vocabulary[role]}
+        row: Record = {
+            "role": role,
+            "speakers": own["speaker"].n_unique(),
+            "turns": len(own),
+            "vocabulary": vocabulary[role],
+        }
         for unit in ("sentences", "words"):
             total = int(own[unit].cast(pl.Int64).sum())
             row |= {unit: total, f"{unit}_per_turn": total / len(own)}

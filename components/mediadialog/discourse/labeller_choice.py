@@ -42,7 +42,8 @@ def default_labeller() -> Path:
             from mediadialog.discourse.labeller_training import split_labels, train_labeller
 
             note(
-                f"Training the default labeller from the seed labels. This takes some minutes, once; it is kept in {folder}."
+                "Training the default labeller from the seed labels. This takes some minutes, once; "
+                f"it is kept in {folder}."
             )
             parts = split_labels(read_labels(files), LabelsConfig())
             train_labeller(

@@ -40,7 +40,8 @@ def split_labels(
     if empty := [split for split in SPLITS if not parts[split]]:
         episodes = len({question.episode for question in questions})
         raise InputError(
-            f"The {len(questions)} labelled questions, from {episodes} episodes, leave nothing for {' or '.join(empty)}. "
+            f"The {len(questions)} labelled questions, from {episodes} episodes, "
+            f"leave nothing for {' or '.join(empty)}. "
             "Label more episodes, or set labels.seed_labels to true."
         )
     for attribute in attributes_of(questions):

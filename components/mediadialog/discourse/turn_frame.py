@@ -12,6 +12,11 @@ from mediadialog.workspace.tables import open_table
 _TEXT, _ROLE = pl.col("text"), pl.col("role")
 
 
+def _quick(pattern: str) -> str:
+    """Unicode word boundaries send Polars to a far slower engine, and these patterns' words are ASCII."""
+    return pattern.replace(r"\b", r"(?-u:\b)")
+
+
 def _near(column: pl.Expr, offset: int) -> pl.Expr:
     """The value `offset` turns later in the same episode."""
     return pl.when(pl.col("turn").shift(-offset) == pl.col("turn") + offset).then(column.shift(-offset))
@@ -31,14 +36,16 @@ def turn_frame(folder: Path) -> pl.DataFrame:
         "end",
         pl.col("episode", "speaker", "role", "kind").cast(pl.Categorical),
         words=_TEXT.str.count_matches(" ", literal=True) + 1 - _TEXT.str.count_matches(" - ", literal=True),
-        sentences=_TEXT.str.count_matches(SENTENCE_BREAK) + 1 - _TEXT.str.count_matches(f"(?-u){ABBREVIATION}".replace("“‘", "")),
+        sentences=_TEXT.str.count_matches(SENTENCE_BREAK) + 1 - _TEXT.str.count_matches(_quick(ABBREVIATION)),
         asks=_TEXT.str.contains("?", literal=True),
-        interrogative=_TEXT.str.contains(INTERROGATIVE_WORD.replace("(?i)", "(?i-u)")),
+        interrogative=_TEXT.str.contains(_quick(INTERROGATIVE_WORD)),
     ).collect(engine="streaming")  # fmt: skip
     turns = turns.with_columns(punctuated=pl.col("asks").any().over("episode"))
     if unmarked := turns.filter(~pl.col("punctuated"))["row"].to_list():
         asking = (
-            scan_turns(folder).filter(pl.col("row").is_in(unmarked)).filter(_TEXT.str.contains(QUESTION_BY_WORD_ORDER))
+            scan_turns(folder)
+            .filter(pl.col("row").is_in(unmarked))
+            .filter(_TEXT.str.contains(_quick(QUESTION_BY_WORD_ORDER)))
         )
         rows = asking.select("row").collect(engine="streaming")["row"].to_list()
         turns = turns.with_columns(asks=pl.col("asks") | pl.col("row").is_in(rows))
@@ -74,8 +81,8 @@ def question_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:
     asked = turns.filter((_ROLE == "host") & pl.col("asks"))
     rows = asked["row"].cast(pl.Int64)
     wanted = pl.concat([rows - 1, rows, rows + 1]).unique().implode()
-    texts = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted)).select("row", "turn", "role", "text")
-    texts = texts.collect(engine="streaming").select(
+    nearby = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted)).select("row", "turn", "role", "text")
+    texts = nearby.collect(engine="streaming").select(
         "row",
         history=_near(_TEXT, -1).fill_null(""),
         question=_TEXT,

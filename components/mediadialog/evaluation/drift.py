@@ -63,7 +63,8 @@ def measure_drift(reference: pl.DataFrame, current: pl.DataFrame, config: DriftC
     if min(sizes.values()) < FEWEST_ROWS:
         write_text(
             page,
-            f"<!doctype html><title>Drift</title><p>Drift needs {FEWEST_ROWS} rows on each side, and there are fewer.</p>",
+            f"<!doctype html><title>Drift</title><p>Drift needs {FEWEST_ROWS} rows on each side, "
+            "and there are fewer.</p>",
         )
         return {**sizes, "tested": False, "drifted": False, "columns": {}}
     columns = [

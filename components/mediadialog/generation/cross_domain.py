@@ -43,7 +43,10 @@ def compare_domains(
     perplexities = {}
     for corpus in corpora:
         encoded = generator.encoder.encode(part(corpus, "test"))
-        columns = {"loss": generator.score(encoded, compute), "tokens": [t.end - t.start for t in encoded.targets]}
+        columns = {
+            "loss": generator.score(encoded, compute),
+            "tokens": np.array([t.end - t.start for t in encoded.targets]),
+        }
         totals = resampled(cluster_totals([target.episode for target in encoded.targets], columns))
         perplexities[corpus] = estimate(np.exp(divide(totals["loss"], totals["tokens"])))
     return perplexities

@@ -1,7 +1,7 @@
 """The two models that start from nothing: the linker's ReZero encoder-decoder, and the memory network."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -74,8 +74,10 @@ class EncoderDecoder(TurnModel):
         )
         for table in (self.words, self.positions, self.segments):
             nn.init.normal_(table.weight, std=width**-0.5 / (1 if table is self.words else 4))
-        self.encoder = nn.ModuleList(_Layer(width, config.dropout, reads_source=False) for _ in range(config.layers))
-        self.decoder_layers = nn.ModuleList(
+        self.encoder: Iterable[Any] = nn.ModuleList(
+            _Layer(width, config.dropout, reads_source=False) for _ in range(config.layers)
+        )
+        self.decoder_layers: Iterable[Any] = nn.ModuleList(
             _Layer(width, config.dropout, reads_source=True) for _ in range(config.layers)
         )
         self.norm, self.word_bias = nn.LayerNorm(width), nn.Parameter(torch.zeros(vocabulary))

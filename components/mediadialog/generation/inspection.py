@@ -20,7 +20,8 @@ def describe_sequence(encoder: Encoder, encoded: Encoded, number: int) -> str:
         voice = speaker if encoder.config.speakers and speaker != NO_SPEAKER else "-"
         loss = "no" if target == UNSCORED else "YES"
         lines.append(
-            f"{position:>4}-{position + len(ids) - 1:<4}  {name:<9}  {voice:<7}  {loss:<4}  {encoder.tokenizer.decode(ids)!r}"
+            f"{position:>4}-{position + len(ids) - 1:<4}  {name:<9}  {voice:<7}  {loss:<4}  "
+            f"{encoder.tokenizer.decode(ids)!r}"
         )
         position += len(ids)
     return "\n".join(lines)

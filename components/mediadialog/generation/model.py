@@ -154,7 +154,7 @@ def _tune(lm: Any) -> bool:
         return False
     lm.set_attn_implementation(PACKED)
     if isinstance(head, nn.Linear) and head.bias is None:
-        head.forward = partial(_centred_head, head, head.weight.mean(dim=0))  # type: ignore[method-assign]
+        head.forward = partial(_centred_head, head, head.weight.mean(dim=0))
     places = torch.arange(12, device=device())
     try:
         positions = torch.cat([places[:5], places[:7]])

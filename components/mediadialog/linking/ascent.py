@@ -86,7 +86,8 @@ class Ascent:
             "churn": float(np.mean(moved)),
         }
         note(
-            f"Round {number}: dev perplexity {outcome['dev_perplexity']:.2f}; {outcome['churn']:.0%} of top links changed."
+            f"Round {number}: dev perplexity {outcome['dev_perplexity']:.2f}; "
+            f"{outcome['churn']:.0%} of top links changed."
         )
         if all(outcome["dev_perplexity"] < earlier["dev_perplexity"] for earlier in state.rounds):
             state.best_round, state.links = number, links

@@ -46,7 +46,7 @@ def document_losses(
     compute: ComputeConfig,
 ) -> dict[str, np.ndarray]:
     """For each episode, its loss given each document of its pool alone."""
-    losses = {}
+    losses: dict[str, np.ndarray] = {}
     for first in range(0, len(episodes), _DIALOGS_AT_ONCE):
         group = episodes[first : first + _DIALOGS_AT_ONCE]
         trials = []

@@ -76,7 +76,7 @@ def line_plot(name: str, lines: Mapping[str, Sequence[tuple[float, float]]], x_l
     with drawing(5.6, max(2.6, 0.2 * len(lines))) as figure:
         axes = figure.subplots()
         for index, (label, points) in enumerate(lines.items()):
-            style = {
+            style: dict[str, Any] = {
                 "color": COLOURS[index % len(COLOURS)],
                 "marker": MARKERS[(index + index // len(MARKERS)) % len(MARKERS)],
             }

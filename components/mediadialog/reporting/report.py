@@ -36,7 +36,9 @@ def write_report(workspace: Workspace, rows: Rows, drift: DriftConfig, *, uses_s
         return {name: read_json(workspace.result(family, name, "summary.json")) for name in names}
 
     stages = {"quality": "valid", "split": "split", "index": "index", "links": "retrieved"}
-    found = {name: read_json(workspace.data / folder / "summary.json") for name, folder in stages.items()} | {
+    found: dict[str, Any] = {
+        name: read_json(workspace.data / folder / "summary.json") for name, folder in stages.items()
+    } | {
         "classifiers": summaries("classifiers", rows.classifiers),
         "role_change": summaries("role-change", rows.role_change),
         "linkers": summaries("linkers", rows.linkers),

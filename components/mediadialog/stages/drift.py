@@ -16,14 +16,10 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
 
     valid = workspace.data / "valid"
     episodes = pl.read_parquet(valid / "episodes.parquet", glob=False).sort("date", maintain_order=True)
-    older, newest = episodes.head(cut := round(len(episodes) * (1 - parameters.drift.recent))), episodes[cut:]
-    training = [
-        row[0]
-        for row in older.select("episode", "date", "split").iter_rows()
-        if assign_split(*row, parameters.split) == "train"
-    ]
-    sides = (episode_features(valid, chosen, types) for chosen in (training, newest["episode"].to_list()))
+    cut = round(len(episodes) * (1 - parameters.drift.recent))
+    older = episodes[:cut].select("episode", "date", "split").iter_rows()
+    training = [name for name, date, split in older if assign_split(name, date, split, parameters.split) == "train"]
+    reference = episode_features(valid, training, types)
+    current = episode_features(valid, episodes[cut:]["episode"].to_list(), types)
     with atomic_folder(workspace.reports / "drift") as folder:
-        write_json(
-            folder / "summary.json", measure_drift(next(sides), next(sides), parameters.drift, folder / "index.html")
-        )
+        write_json(folder / "summary.json", measure_drift(reference, current, parameters.drift, folder / "index.html"))

@@ -81,7 +81,8 @@ def _check_references(parameters: Parameters) -> None:
         raise ParameterError("params.yaml: sources: none holds transcripts. Add one.")
     if not parameters.generators:
         raise ParameterError(
-            "params.yaml: generators: there is none. Add one; `base: {links: none, labels: none, epochs: 0}` costs least."
+            "params.yaml: generators: there is none. Add one; `base: "
+            "{links: none, labels: none, epochs: 0}` costs least."
         )
     row_of(parameters.classifiers, parameters.labeller, "classifiers")
     for name, row in parameters.cross_domain.items():

@@ -12,8 +12,8 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
     with atomic_folder(workspace.data / "split") as folder:
         summary = split_corpus(workspace.data / "valid", folder, parameters.split)
     for split in SPLITS:
+        counts = summary[split]
         note(
-            "{split}: {episodes:,} dialogs, {targets:,} targets ({targets_by_paragraph:,} as the authors' loader counts)".format(
-                split=split, **summary[split]
-            )
+            f"{split}: {counts['episodes']:,} dialogs, {counts['targets']:,} targets "
+            f"({counts['targets_by_paragraph']:,} as the authors' loader counts)"
         )

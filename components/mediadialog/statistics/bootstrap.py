@@ -24,7 +24,10 @@ class Estimate(NamedTuple):
 def cluster_totals(clusters: Sequence[Any] | NDArray[Any], columns: Mapping[str, ArrayLike]) -> dict[str, Floats]:
     """Each column summed by cluster, with the clusters in sorted order."""
     names, index = np.unique(np.asarray(clusters), return_inverse=True)
-    return {name: np.bincount(index, np.asarray(values, dtype=float), len(names)) for name, values in columns.items()}
+    return {
+        name: np.bincount(index, np.asarray(values, float), len(names)).astype(float)
+        for name, values in columns.items()
+    }
 
 
 def resampled(totals: Mapping[str, Floats], *, seed: int = 0) -> dict[str, Floats]:

@@ -27,7 +27,7 @@ class Served(NamedTuple):
     results: Path
     split: Path
     labeller: Path
-    index: Path
+    documents: Path
     corpus: Path
 
     @property
@@ -94,13 +94,16 @@ def promote(workspace: Workspace, compute: ComputeConfig) -> None:
         and (scores := _compare(workspace, candidate, incumbent, compute))
     ):
         note(
-            f"Dev bits per byte: {scores[0]:.4f} for {candidate.name}, and {scores[1]:.4f} for the served {incumbent.name}."
+            f"Dev bits per byte: {scores[0]:.4f} for {candidate.name}, "
+            f"and {scores[1]:.4f} for the served {incumbent.name}."
         )
         if scores[0] > scores[1]:
             # It keeps its place, and moves on to the newest documents and labeller.
-            winner = incumbent._replace(labeller=candidate.labeller, index=candidate.index, corpus=candidate.corpus)
+            winner = incumbent._replace(
+                labeller=candidate.labeller, documents=candidate.documents, corpus=candidate.corpus
+            )
+    note(f"Serving {winner.name}, version {winner.version}.")
     _install(workspace.state / "served", winner)
-    note(f"Serving {winner.name}, version {promoted(workspace).version}.")  # type: ignore[union-attr]
 
 
 def _compare(

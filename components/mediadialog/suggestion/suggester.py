@@ -96,11 +96,13 @@ class Suggester:
     @cached_property
     def _retrieval(self) -> tuple[Documents, Index, int]:
         settings = read_yaml(self._workspace.params)["retrieval"]
-        built = read_json(self.served.index / "summary.json")
+        built = read_json(self.served.documents / "summary.json")
         config = parse_settings(RetrievalConfig, settings | {"scoring": built["scoring"], "engine": built["engine"]})
-        documents = Documents(self.served.index / "documents.parquet")
+        documents = Documents(self.served.documents / "documents.parquet")
         # Its own local server, if any, so that a long-running app never holds up the pipeline's.
-        index = self._open.enter_context(open_index(self.served.index, documents, config, owner=self._workspace.state))
+        index = self._open.enter_context(
+            open_index(self.served.documents, documents, config, owner=self._workspace.state)
+        )
         return documents, index, config.documents
 
     def _described(self, history: str, questions: Sequence[str], kind: Kind) -> list[dict[str, Any]]:

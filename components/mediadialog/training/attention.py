@@ -75,8 +75,8 @@ def _attend(
     **_: Any,
 ) -> tuple[Tensor, None]:
     # Rotary embeddings leave queries and keys in fp32 under autocast.
-    parts = (part[0].transpose(0, 1).to(value.dtype) for part in (query, key, value))
-    return attender(layer, *parts, scaling)[None], None  # type: ignore[call-arg]
+    query, key, value = [part[0].transpose(0, 1).to(value.dtype) for part in (query, key, value)]
+    return attender(layer, query, key, value, scaling)[None], None
 
 
 AttentionInterface.register(PACKED, _attend)

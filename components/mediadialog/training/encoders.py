@@ -25,14 +25,14 @@ class _PaddedInside:
         if window and window < longest:
             offsets = torch.arange(longest, device=query.device)
             visible = visible & ((offsets[:, None] - offsets).abs() < window)
-        grids = (
+        query, key, value = (
             part.new_zeros(count * longest, *part.shape[1:])
             .index_copy(0, self._places, part)
             .unflatten(0, (count, longest))
             .transpose(1, 2)
             for part in (query, key, value)
         )
-        output = F.scaled_dot_product_attention(*grids, attn_mask=visible, scale=scale)
+        output = F.scaled_dot_product_attention(query, key, value, attn_mask=visible, scale=scale)
         return output.transpose(1, 2).flatten(0, 1).index_select(0, self._places)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from unittest.mock import patch
 
 import torch
+from torch.distributed import HashStore  # type: ignore[attr-defined]
 
 from mediadialog.training.config import ComputeConfig, TrainingConfig
 from mediadialog.training.devices import device, join_ranks, world_size
@@ -53,7 +54,7 @@ def _start_process_group() -> None:
         os.environ.setdefault("LOCAL_RANK", "0")
         os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")
         backend = "nccl" if device().type == "cuda" else "gloo"
-        torch.distributed.init_process_group(backend, store=torch.distributed.HashStore(), rank=0, world_size=1)
+        torch.distributed.init_process_group(backend, store=HashStore(), rank=0, world_size=1)
 
 
 def _optimizer(model: Objective, config: TrainingConfig) -> torch.optim.Optimizer:

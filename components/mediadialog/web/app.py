@@ -98,7 +98,8 @@ def serve(
     token = token or os.environ.get("MEDIADIALOG_TOKEN") or None
     if (token or not is_loopback(address)) and len(token or "") < _SHORTEST_TOKEN:
         raise ParameterError(
-            f"Serving on {address} needs a token. Set MEDIADIALOG_TOKEN to a secret of {_SHORTEST_TOKEN} characters or more."
+            f"Serving on {address} needs a token. Set MEDIADIALOG_TOKEN to a secret of {_SHORTEST_TOKEN} "
+            "characters or more."
         )
     app = create_app(Workspace.find(workspace) if workspace else Workspace.around(), token=token)
     try:

@@ -103,9 +103,9 @@ def judging_routes(desk: Desk) -> APIRouter:
 
     @routes.get("/next")
     def next_item(
-        task: Task, judge: Annotated[Judge, Query()], of: Annotated[list[str], Query()] = []
-    ) -> dict[str, Any]:  # noqa: B006
-        return desk.next_item(task, judge, tuple(of))
+        task: Task, judge: Annotated[Judge, Query()], of: Annotated[tuple[str, ...], Query()] = ()
+    ) -> dict[str, Any]:
+        return desk.next_item(task, judge, of)
 
     @routes.post("/judgements")
     def record(body: Annotated[bytes, Depends(read_body)], later: BackgroundTasks) -> dict[str, bool]:

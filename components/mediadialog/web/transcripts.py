@@ -25,7 +25,7 @@ def transcript_routes(workspace: Workspace | None) -> APIRouter:
         body: Body, name: str = "", host: str = "", types: bool = True, date_order: DateOrder | None = None
     ) -> dict[str, Any]:
         with busy, as_file(name, body) as path:
-            labeller = workspace and workspace.trained_labeller()
+            labeller = workspace.trained_labeller() if workspace else None
             analysis = analyze(
                 path, hosts=[host] if host else [], types=types, labeller=labeller, date_order=date_order
             )
@@ -37,7 +37,7 @@ def transcript_routes(workspace: Workspace | None) -> APIRouter:
         body: Body,
         name: str = "",
         host: str = "",
-        kind: Annotated[list[str], Query()] = [],  # noqa: B006 - FastAPI copies it
+        kind: Annotated[tuple[str, ...], Query()] = (),
         date: str = "",
         count: int = 5,
         model: str = "",

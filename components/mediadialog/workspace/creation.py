@@ -5,7 +5,9 @@ from collections.abc import Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, CommentedMap, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap
+from ruamel.yaml.error import YAMLError
 
 from mediadialog.workspace.errors import InputError, ParameterError
 from mediadialog.workspace.paths import PACKAGE, Workspace, template_folder

@@ -62,9 +62,9 @@ class NprPage:
     def transcript(self, fallback_id: str) -> Transcript | None:
         body = self._tree.css_first("div.transcript")
         paragraphs = []
-        for paragraph in body.css("p") if body else []:
-            text = _text(paragraph)
-            if "disclaimer" in (paragraph.attributes.get("class") or "") or _FOOTER.match(text):
+        for node in body.css("p") if body else []:
+            text = _text(node)
+            if "disclaimer" in (node.attributes.get("class") or "") or _FOOTER.match(text):
                 break
             paragraphs += [text] * bool(text)
         lines: list[Line] = []

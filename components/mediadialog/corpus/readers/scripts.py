@@ -13,7 +13,8 @@ _NAME_AND_TIME = re.compile(rf"(\*\*|)([^\W\d_][^:?!]{{0,60}}?)\1\s+[\[(]?({CLOC
 _BARE_TIME = re.compile(rf"[\[(]?({CLOCK})[\])]?")
 _INLINE_TIME = re.compile(rf"\[{CLOCK}\]")
 _FURNITURE = re.compile(
-    r"#{1,6}\s.*|[-=_*]{3,}|[-*] \[.*\]\(#.*\)|Transcribed by https://otter\.ai|.{1,60} (?:started|stopped) transcription"
+    r"#{1,6}\s.*|[-=_*]{3,}|[-*] \[.*\]\(#.*\)|"
+    r"Transcribed by https://otter\.ai|.{1,60} (?:started|stopped) transcription"
 )
 _FIELDS = {alias: field for field, aliases in HEADING_ALIASES.items() for alias in aliases}
 _OTHER_FIELDS = frozenset(

@@ -16,9 +16,48 @@ from mediadialog.workspace.errors import InputError
 NO_SPEAKER_LABEL = "_NO_SPEAKER"
 TURN_COLUMNS = Columns(
     aliases={
-        "speaker": ("speaker", "speaker name", "name", "speaker label", "speaker id", "who", "participant", "person", "author", "user", "role"),
-        "text": ("text", "utterance", "transcript", "content", "speech", "line", "body", "dialogue", "dialog", "message", "sentence", "transcription", "utt"),
-        "episode": ("episode", "episode id", "conversation", "conversation id", "interview", "interview id", "transcript id", "dialog id", "dialogue id", "session", "file", "filename"),
+        "speaker": (
+            "speaker",
+            "speaker name",
+            "name",
+            "speaker label",
+            "speaker id",
+            "who",
+            "participant",
+            "person",
+            "author",
+            "user",
+            "role",
+        ),
+        "text": (
+            "text",
+            "utterance",
+            "transcript",
+            "content",
+            "speech",
+            "line",
+            "body",
+            "dialogue",
+            "dialog",
+            "message",
+            "sentence",
+            "transcription",
+            "utt",
+        ),
+        "episode": (
+            "episode",
+            "episode id",
+            "conversation",
+            "conversation id",
+            "interview",
+            "interview id",
+            "transcript id",
+            "dialog id",
+            "dialogue id",
+            "session",
+            "file",
+            "filename",
+        ),
         "order": ("turn", "episode order", "order", "turn number", "turn index", "position"),
         "role": ("role", "speaker role", "speaker type"),
         "is_host": ("is host",),
@@ -28,7 +67,7 @@ TURN_COLUMNS = Columns(
         **HEADING_ALIASES,
     },
     required=("speaker", "text"),
-)  # fmt: skip
+)
 
 _TRUE = {"true", "yes", "1", "y"}
 

@@ -57,7 +57,8 @@ class PoliteClient:
             if response.status_code in _REFUSALS:
                 raise ServiceError(
                     f"{address} answered {response.status_code} {response.reason_phrase}: the site refuses this "
-                    "crawler, so the crawl has stopped. The pages fetched so far are kept. Ask the publisher for access."
+                    "crawler, so the crawl has stopped. The pages fetched so far are kept. "
+                    "Ask the publisher for access."
                 )
             if response.is_success:
                 return content
@@ -80,7 +81,8 @@ class PoliteClient:
                 ) from None
             if response.status_code in _REFUSALS or response.is_redirect:
                 raise ServiceError(
-                    f"{origin} answered {response.status_code}: the site refuses this crawler, so the crawl has stopped."
+                    f"{origin} answered {response.status_code}: the site refuses this crawler, "
+                    "so the crawl has stopped."
                 )
             rules = self._rules[origin] = Protego.parse(content.decode(errors="replace") if response.is_success else "")
             self._gap = max(self._gap, rules.crawl_delay(AGENT) or 0)

@@ -3,6 +3,7 @@
 import datetime
 import gzip
 import html
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -105,9 +106,10 @@ class _Crawler:
                 self._pages.put(f"transcripts/{story}", url, content)
             elif content:
                 self.counts["stories with no transcript yet"] += 1
-        if self._config.articles and "transcript" not in entry.url and not self._pages.has(f"articles/{story}"):
-            if content := self._fetch(entry.url.partition("?")[0] if entry.date else entry.url, "articles"):
-                self._pages.put(f"articles/{story}", entry.url, content)
+        wants_article = self._config.articles and not re.search(r"/transcripts?/", entry.url)
+        page = entry.url.partition("?")[0] if entry.date else entry.url
+        if wants_article and not self._pages.has(f"articles/{story}") and (content := self._fetch(page, "articles")):
+            self._pages.put(f"articles/{story}", page, content)
 
     def _fetch(self, url: str, what: str) -> bytes | None:
         try:

@@ -59,7 +59,8 @@ class Verdict:
         for name, table in self.tables.items():
             outcome = "ok  " if table.passed else "FAIL"
             lines.append(
-                f"  {outcome} {name}: {table.faulty:,} of {table.records:,} faulty ({table.share:.1%}; limit {table.limit:.1%})"
+                f"  {outcome} {name}: {table.faulty:,} of {table.records:,} faulty ({table.share:.1%}; "
+                f"limit {table.limit:.1%})"
             )
             lines += [f"         {reason}: {count:,}" for reason, count in table.reasons.items() if count]
         lines += [f"  note {what}: {count:,}" for what, count in self.notes.items()]

@@ -16,7 +16,11 @@ Task = Literal["training", "validation", "pair", "link"]
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS items (id TEXT PRIMARY KEY, task TEXT NOT NULL, content TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS judgements (
-    number INTEGER PRIMARY KEY, item TEXT NOT NULL REFERENCES items, judge TEXT NOT NULL, answers TEXT NOT NULL, at TEXT NOT NULL
+    number INTEGER PRIMARY KEY,
+    item TEXT NOT NULL REFERENCES items,
+    judge TEXT NOT NULL,
+    answers TEXT NOT NULL,
+    at TEXT NOT NULL
 );
 CREATE INDEX IF NOT EXISTS by_judge ON judgements (judge, item);
 PRAGMA user_version = {FORMAT_VERSION};

@@ -1,0 +1,135 @@
+"""Generator training against stock Transformers, with equal tokens a step and equal dropout."""
+
+from functools import partial
+
+from benchmarks.harness import Comparison, Result, timed
+
+WARM_UP_STEPS = 3
+RECIPES = {
+    "padding-free, compiled": {"flatten": True, "compiled": True},
+    "padding-free": {"flatten": True, "compiled": False},
+    "grouped by length, compiled": {"flatten": False, "compiled": True},
+}
+RATES = (5e-5, 2e-4)
+
+
+def _config(inputs, history, **settings):
+    from mediadialog.generation.config import GeneratorConfig
+
+    return GeneratorConfig(
+        links="none", base=inputs.base, history=history, tokens_per_step=inputs.tokens_per_step, **settings
+    )
+
+
+def encode(config, episodes):
+    from mediadialog.generation.dialogs import make_dialogs
+    from mediadialog.generation.encoding import Encoder
+    from mediadialog.training.pretrained import load_tokenizer
+
+    return Encoder(load_tokenizer(config.base), config).encode(make_dialogs(episodes, {}, config))
+
+
+def _trainer(config, recipe):
+    """A function that takes one step, its optimizer, and its language model."""
+    from benchmarks.stock import StockTrainer
+    from mediadialog.generation.generator import Generator
+    from mediadialog.training.config import ComputeConfig
+    from mediadialog.training.devices import tokens_per_pass
+    from mediadialog.training.engine import start_engine
+    from mediadialog.training.loop import train_step
+
+    if recipe:
+        trainer = StockTrainer(config, **recipe)
+        return trainer.step, trainer.optimizer, trainer.model
+    engine = start_engine(Generator.create(config).model.train(), config, ComputeConfig())
+    return (
+        lambda examples, step: train_step(engine, examples, step, tokens_per_pass(ComputeConfig())),
+        engine.optimizer,
+        engine.module,
+    )
+
+
+def throughput(inputs, history, recipe=None):
+    """Host turns a second: the timed steps' tokens a second, times the whole corpus's turns a token."""
+    from mediadialog.training.sequences import epoch_steps
+
+    config = _config(inputs, history)
+    encoded = encode(config, inputs.two_party())
+    examples, (take_step, _, _) = encoded.sequences, _trainer(config, recipe)
+    steps = [
+        step
+        for epoch in range(9)
+        for step in epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=epoch)
+    ]
+    for step in steps[:WARM_UP_STEPS]:
+        take_step(examples, step)
+    steps = steps[WARM_UP_STEPS : WARM_UP_STEPS + inputs.steps]
+    tokens = sum(examples.lengths[step].sum() for step in steps)
+    with timed(tokens * len(encoded.targets) / examples.lengths.sum()) as result:
+        for step in steps:
+            take_step(examples, step)
+    return result
+
+
+def _learning_curve(inputs, history, recipe, rate, checks=6):
+    """Seconds of training and dev loss, at intervals through one epoch."""
+    import numpy as np
+    import torch
+
+    from benchmarks.stock import padded_inputs
+    from mediadialog.training.config import ComputeConfig
+    from mediadialog.training.devices import autocast, device
+    from mediadialog.training.loop import mean_loss
+    from mediadialog.training.sequences import by_length, epoch_steps
+
+    config, episodes = _config(inputs, history, learning_rate=rate), inputs.two_party()[: 8 * inputs.steps]
+    held_out = len(episodes) // 8
+    examples, dev = encode(config, episodes[held_out:]).sequences, encode(config, episodes[:held_out]).sequences
+    take_step, optimizer, model = _trainer(config, recipe)
+    steps, seconds, curve = epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=0), 0.0, []
+
+    def stock_loss():
+        with torch.no_grad(), autocast("auto"), torch.compiler.set_stance("force_eager"):
+            batches = (padded_inputs(dev.batch(group, device())) for group in by_length(dev.lengths, 2048, padded=True))
+            return sum(model.eval()(**batch, num_items_in_batch=int(dev.counts.sum())).loss.item() for batch in batches)
+
+    for numbers in np.array_split(np.arange(len(steps)), checks):
+        model.train()
+        with timed() as stretch:
+            for number in numbers:
+                for group in optimizer.param_groups:
+                    group["lr"] = group.get("peak_lr", rate) * (1 - number / len(steps))
+                take_step(examples, steps[number])
+        seconds += stretch.seconds
+        curve.append((seconds, stock_loss() if recipe else mean_loss(model, dev, ComputeConfig())))
+    return curve
+
+
+def time_to_quality(inputs):
+    """Each side's step size is tuned on dev. The goal is the rival's best dev loss."""
+    from benchmarks.harness import isolated
+
+    def best_curve(history, recipe):
+        curves = [isolated(partial(_curve_result, inputs, history, recipe, rate)) for rate in RATES]
+        return min(curves, key=lambda curve: min(loss for _, loss in curve.output))
+
+    rival, ours = best_curve(5, {"flatten": False, "compiled": False}), best_curve("dialog", None)
+    goal = min(loss for _, loss in rival.output)
+    for side in (rival, ours):
+        side.seconds = next((seconds for seconds, loss in side.output if loss <= goal), float("inf"))
+    return [Comparison("Time to the rival's best dev loss", "s", ours, {"grouped by length": rival})]
+
+
+def _curve_result(*arguments):
+    return Result(output=_learning_curve(*arguments))
+
+
+def comparisons(inputs):
+    from benchmarks.harness import isolated
+
+    rivals = {name: isolated(partial(throughput, inputs, 5, recipe)) for name, recipe in RECIPES.items()}
+    strongest = dict([max(rivals.items(), key=lambda rival: rival[1].rate)])
+    return [
+        Comparison("Training, whole dialogs", "turns", partial(throughput, inputs, "dialog"), rivals),
+        Comparison("Training, `history: 5`", "turns", partial(throughput, inputs, 5), strongest),
+    ]

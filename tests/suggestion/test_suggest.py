@@ -1,0 +1,129 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+import mediadialog
+from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.generator import Generator
+from mediadialog.suggestion.questions import as_question, distinct
+from mediadialog.suggestion.serving import promote, promoted
+from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.outputs import read_json, remove, write_json
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.tables import read_table, write_table
+from tests.tiny import cli, dialog, metrics
+
+TALK = "Ann Lee: The council has closed the harbour. What went wrong?\nBo Park: The water board ran out of money."
+
+
+@pytest.fixture
+def talk():
+    Path("talk.txt").write_text(TALK)
+    return Path("talk.txt").resolve()
+
+
+def test_only_complete_and_distinct_questions_are_kept():
+    replies = [
+        "Who pays for it? And then",
+        "Thanks a lot.",
+        "Why?",
+        "Is it a is it a is it a bridge?",
+        "So who pays for it?",
+        "When does it open?",
+    ]
+    assert distinct(filter(None, map(as_question, replies)), ["When does it open again?"]) == ["Who pays for it?"]
+
+
+def test_suggestions_have_types_and_earlier_sources(finished, talk):
+    result = mediadialog.suggest(talk, model="grounded", kinds=["open"], date="2018-01-01", count=3, workspace=finished)
+    suggestions = result["suggestions"]
+    assert len({suggestion["question"] for suggestion in suggestions}) == 3
+    for suggestion in suggestions:
+        assert suggestion["question"].rstrip('"').endswith("?")
+        assert suggestion["as_requested"] == (not suggestion["type"]["polar"])
+        assert max(source["date"] for source in suggestion["sources"]) < "2018-01-01"
+
+
+def test_the_command_uses_the_best_causal_model(finished, talk):
+    rows = metrics(finished)["generators"]
+    assert json.loads(cli("suggest", talk, "--json", cwd=finished).stdout)["model"] == min(
+        rows, key=lambda row: rows[row]["dev_bits_per_byte"]
+    )
+
+
+def test_the_host_is_a_speaker_or_a_voice_that_the_model_knows(finished, talk):
+    for given, host in (("Park", "Bo Park"), ("noor halvorsen", "Noor Halvorsen")):
+        assert mediadialog.suggest(talk, host=given, model="speaker", count=1, workspace=finished)["host"] == host
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"kinds": ["rude"]}, "no kind"),
+        ({"kinds": ["open", "polar"]}, "at once"),
+        ({"model": "x"}, "no generators.x"),
+        ({"date": "soon"}, "the date"),
+        ({"host": "Zed"}, "no single speaker"),
+    ],
+)
+def test_bad_options(finished, talk, options, cause):
+    with pytest.raises(mediadialog.MediaDialogError, match=cause):
+        mediadialog.suggest(talk, workspace=finished, **options)
+
+
+def test_the_served_model_works_while_the_pipelines_outputs_are_gone(workspace, talk):
+    for name in ("models", "results", "index", "valid", "split"):
+        remove(workspace / "data" / name)
+    assert mediadialog.suggest(talk, count=1, workspace=workspace)["suggestions"]
+
+
+def retrained(workspace, name, *, loss_factor, protocol="causal"):
+    """Makes a row look newly trained, with its dev loss scaled."""
+    results, training = workspace.result("generators", name), workspace.model("generators", name) / "training.json"
+    write_json(training, read_json(training) | {"run": loss_factor})
+    write_json(results / "summary.json", read_json(results / "summary.json") | {"protocol": protocol})
+    scores = read_table(results / "dev_scores.parquet").to_pydict()
+    remove(results / "dev_scores.parquet")
+    write_table(results / "dev_scores.parquet", scores | {"loss": np.array(scores["loss"]) * loss_factor})
+    promote(workspace, ComputeConfig())
+    return promoted(workspace)
+
+
+def test_only_a_causal_model_that_is_no_worse_is_promoted(workspace):
+    workspace = Workspace(workspace)
+    name, version = promoted(workspace).name, promoted(workspace).version
+    assert retrained(workspace, name, loss_factor=1.2).version == version
+    assert retrained(workspace, "base", loss_factor=0.1, protocol="oracle").version == version
+    assert retrained(workspace, name, loss_factor=0.7).version != version
+    assert len(list((workspace.state / "served").glob("[0-9]*"))) == 1
+
+
+def test_stock_transformers_loads_an_export_and_its_card_gives_the_format(finished):
+    folder = mediadialog.export("out", model="plain", workspace=finished)
+    card = (folder / "README.md").read_text()
+    assert all(part in card for part in ("model-written fiction", "`causal`", "perplexity", "`Host:`"))
+    model, tokenizer = AutoModelForCausalLM.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+    lines = [[tokenizer.bos_token_id], *(tokenizer.encode(line) for line in ("Guest: It shut.\n", "Host: Why now?\n"))]
+    ids, segments = (
+        torch.tensor([[token for line in lines for token in line]]),
+        [row for row, line in zip((0, 2, 1), lines, strict=True) for _ in line],
+    )
+    embedded = (
+        model.get_input_embeddings()(ids) + load_file(folder / "additions.safetensors")["segments.weight"][segments]
+    )
+    scored = len(tokenizer.encode(" Why now?\n"))
+    loss = model(
+        inputs_embeds=embedded, labels=ids.masked_fill(torch.arange(ids.shape[1]) < ids.shape[1] - scored, -100)
+    ).loss
+    ours = Generator.load(folder)
+    encoded = ours.encoder.encode(
+        [Dialog(id="d", turns=dialog("d", ["", "It shut.", "Why now?"]).turns[1:], targets=[1])]
+    )
+    assert ours.score(encoded, ComputeConfig())[0] == pytest.approx(loss.item() * scored, rel=0.01)
+    with pytest.raises(mediadialog.MediaDialogError, match="not empty"):
+        mediadialog.export("out", model="plain", workspace=finished)

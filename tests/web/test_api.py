@@ -1,0 +1,144 @@
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import httpx
+import numpy as np
+import pytest
+from scipy import stats
+
+from mediadialog.evaluation.human.exports import export_judgements, export_path, read_export
+from mediadialog.evaluation.human.store import JudgementStore
+from mediadialog.evaluation.human.summary import summarize_ratings
+from mediadialog.statistics.significance import preference_p_value
+from mediadialog.workspace.outputs import remove
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.tables import read_table, write_table
+from tests.loopback import wait_until
+from tests.tiny import cli, repro
+
+LABELS = {"polar": True, "subjective": False, "combative": False}
+
+
+def judge_one(client, judge, task="training", answers=LABELS, **query):
+    item = client.get("/api/next", params={"task": task, "judge": judge, **query}).raise_for_status().json()
+    given = answers(item) if callable(answers) else answers
+    client.post("/api/judgements", json={"item": item["item"], "judge": judge, "answers": given}).raise_for_status()
+    return item
+
+
+def test_ten_raters_and_a_kill_lose_no_acknowledged_judgement(workspace, start):
+    acknowledged, enough = set(), threading.Event()
+
+    def rate(number):
+        with suppress(httpx.TransportError), httpx.Client(base_url=server.url, timeout=60) as client:
+            while True:
+                acknowledged.add((judge_one(client, f"rater {number}")["item"], f"rater {number}"))
+                if len(acknowledged) >= 100:
+                    enough.set()
+
+    with ThreadPoolExecutor(10) as pool, start(workspace) as server:
+        raters = [pool.submit(rate, number) for number in range(10)]
+        assert enough.wait(120)
+        server.kill()
+    assert [rater.exception() for rater in raters] == [None] * 10
+    with start(workspace):
+        assert acknowledged <= {
+            (row["id"], row["labeller"]) for row in read_export(workspace / "data/labels/annotations.jsonl")
+        }
+
+
+def test_ratings_are_unblinded_rightly_and_never_follow_a_model_to_new_text(workspace, start):
+    replies = workspace / "data/results/generators/plain/replies.parquet"
+    rows, sides = read_table(replies).to_pydict(), []
+
+    def prefer_gold(item):
+        assert "plain" not in item
+        sides.append("a" if item["turns"][0] in rows["gold"] else "b")
+        return {"history": sides[-1], "fluency": sides[-1], "engagement": "tie"}
+
+    with start(workspace) as server, httpx.Client(base_url=server.url) as client:
+        for _ in range(10):
+            judge_one(client, "x", "pair", prefer_gold, of=["plain", "gold"])
+        wait_until(lambda: len(read_export(workspace / "data/ratings/pairs.jsonl")) == 10)
+    assert set(sides) == {"a", "b"}
+    assert [row["shares"] for row in summarize_ratings(Workspace(workspace))["comparisons"]] == [[0, 1], [0, 1], [0, 0]]
+    assert "Nobody has rated" in (workspace / "reports/index.html").read_text()
+    assert repro(workspace) == {"report"}
+    assert "plain against gold" in (workspace / "reports/index.html").read_text()
+
+    remove(replies)
+    write_table(replies, rows | {"reply": [f"{reply} again" for reply in rows["reply"]]})
+    assert summarize_ratings(Workspace(workspace)) == {"comparisons": [], "links": [], "outdated": 10}
+
+
+@pytest.mark.slow
+def test_new_labels_retrain_only_the_models_that_use_labels(workspace, start):
+    with start(workspace) as server, httpx.Client(base_url=server.url) as client:
+        for _ in range(8):
+            judge_one(client, "x")
+        wait_until(lambda: len(read_export(workspace / "data/labels/annotations.jsonl")) == 8)
+    assert {stage for stage in repro(workspace) if stage.startswith("train")} == {
+        "train-classifier@default",
+        "train@grounded",
+    }
+
+
+def test_validation_questions_are_blind_and_never_trained_on(app):
+    with httpx.Client(base_url=app.url) as client:
+        item = judge_one(client, "v", "validation")
+    assert not any("polar" in key for key in item)
+    assert (
+        wait_until(lambda: read_export(app.workspace / "data/validation/annotations.jsonl"))[0]["question"]
+        == item["question"]
+    )
+    assert not (app.workspace / "data/labels/annotations.jsonl").exists()
+
+
+def test_an_export_keeps_a_colleagues_rows(workspace):
+    found = Workspace(workspace)
+    for name in ("mine", "theirs"):
+        store = JudgementStore(workspace / f"{name}.sqlite")
+        store.record(store.show("training", {"episode": "e", "history": "", "question": "Why?"}), name, LABELS)
+        export_judgements(found, store, "training")
+    assert [row["labeller"] for row in read_export(export_path(found, "training"))] == ["mine", "theirs"]
+
+
+def test_the_bootstrap_test_matches_the_binomial_distribution():
+    margins = np.array([1.0] * 60 + [-1.0] * 40)
+    assert preference_p_value(margins, resamples=50_000) == pytest.approx(stats.binom.cdf(25, 50, 0.6), abs=0.005)
+    assert preference_p_value(-margins) == preference_p_value(margins)
+    assert preference_p_value(np.ones(3)) is None
+
+
+def test_bad_requests_get_a_clear_error(app):
+    with httpx.Client(base_url=app.url, timeout=60) as client:
+        item = client.get("/api/next?task=link&judge=x&of=retrieved").json()["item"]
+        for response, status, cause in [
+            (client.post("/api/analyze", content=b"a" * (33 << 20)), 413, "over 32 MB"),
+            (client.post("/api/suggest?name=../../x.txt", content=b"no speakers"), 400, "names no speakers"),
+            (client.post("/api/judgements", content=b"{"), 400, "Invalid JSON"),
+            (
+                client.post("/api/judgements", json={"item": item, "judge": "x", "answers": {"relevance": "meh"}}),
+                400,
+                "one of irrelevant",
+            ),
+            (client.get("/api/next?task=pair&judge=x&of=gold&of=gold"), 400, "two different"),
+            (client.get("/analyze", headers={"Host": "rebound.example"}), 403, "address"),
+            (client.post("/api/analyze", headers={"Origin": "http://other.example"}), 403, "other sites"),
+        ]:
+            assert (response.status_code, cause in response.json()["error"]) == (status, True)
+
+
+def test_beyond_loopback_needs_a_token(start, tmp_path):
+    assert "needs a token" in cli("serve", "--address=0.0.0.0", status=2).stderr
+    token = "0123456789abcdef"
+    with (
+        start(tmp_path, env=os.environ | {"MEDIADIALOG_TOKEN": token}) as server,
+        httpx.Client(base_url=server.url) as client,
+    ):
+        assert [client.get(path).status_code for path in ("/analyze", "/?token=wrong")] == [401, 401]
+        assert client.get("/analyze", headers={"Authorization": f"Bearer {token}"}).is_success
+        client.get(f"/?token={token}")
+        assert "needs a workspace" in client.get("/rate").text
