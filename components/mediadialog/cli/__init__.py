@@ -1,6 +1,8 @@
 """The command line. Results go to standard output; progress and errors go to standard error."""
 
+import atexit
 import errno
+import gc
 import os
 import signal
 import sys
@@ -9,6 +11,10 @@ from mediadialog.workspace.errors import SERVICE_FAILED, MediaDialogError
 
 
 def main() -> None:
+    # Importing torch makes millions of objects that never die, and by default the collector keeps revisiting them.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
     from mediadialog.cli.app import app
 
     # Unwinding, where the default is to die on the spot, lets servers stop and drafts be removed.

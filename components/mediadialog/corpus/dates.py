@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -9,7 +10,7 @@ from mediadialog.corpus.records import DateOrder
 from mediadialog.workspace.errors import InputError
 
 _NUMERIC = re.compile(r"(\d{1,2})([-/. ])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?!\d)")
-_CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d+)?)")
+_CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d+)?(?:[eE][-+]?0?\d)?)")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _NO_DATE = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
 
@@ -71,7 +72,7 @@ def read_seconds(value: object) -> float | None:
     """Seconds from `1:02:10.5`, `02:10`, `130.5` or a spreadsheet's time cell."""
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
-    match = _CLOCK.fullmatch(str(value).strip())
+    match = value is not None and _CLOCK.fullmatch(unicodedata.normalize("NFKC", str(value).strip()))
     if not match:
         return None
     hours, minutes, seconds = match.groups("0")

@@ -112,12 +112,12 @@ class File:
         return content
 
     def text(self, limit: int = LARGEST_DOCUMENT) -> str:
-        from charset_normalizer import from_bytes
+        from bs4.dammit import UnicodeDammit
 
-        decoded = from_bytes(self.bytes(limit), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        if decoded is None or "\0" in str(decoded)[:4096]:
+        decoded = UnicodeDammit(self.bytes(limit), user_encodings=["utf-8", "windows-1252"]).unicode_markup
+        if decoded is None or "\0" in decoded[:4096]:
             raise InputError(f"{self.name} is binary or in an unknown encoding. Export it as UTF-8 text.")
-        return str(decoded).replace("\r\n", "\n").replace("\r", "\n")
+        return decoded.replace("\r\n", "\n").replace("\r", "\n")
 
     def _archive(self, stream: IO[Any], limit: int) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(stream)
