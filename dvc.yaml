@@ -58,6 +58,7 @@ stages:
       - data/valid
       - data/split
       - ${code}/stages/index.py
+      - ${code}/corpus
       - ${code}/retrieval
     outs:
       - data/index
@@ -69,6 +70,7 @@ stages:
       - data/index
       - data/split
       - ${code}/stages/retrieve.py
+      - ${code}/corpus
       - ${code}/retrieval
     outs:
       - data/retrieved
@@ -88,6 +90,7 @@ stages:
         - data/split/episodes.parquet
         - ${code}/stages/train_classifier.py
         - ${code}/statistics
+        - ${code}/corpus
         - ${code}/training
         - ${code}/discourse
       outs:
@@ -101,6 +104,8 @@ stages:
       - data/valid
       - data/models/classifiers/${labeller}
       - ${code}/stages/label.py
+      - ${code}/statistics
+      - ${code}/corpus
       - ${code}/training
       - ${code}/discourse
     outs:
@@ -115,8 +120,10 @@ stages:
       - ${analysis.sample}
       - ${code}/stages/analyze.py
       - ${code}/statistics
+      - ${code}/corpus
+      - ${code}/training
       - ${code}/discourse
-      - ${code}/reporting/analysis_outputs.py
+      - ${code}/reporting
     outs:
       - data/results/analysis
 
@@ -127,8 +134,12 @@ stages:
       - data/valid
       - data/labelled
       - ${code}/stages/drift.py
+      - ${code}/statistics
+      - ${code}/corpus
+      - ${code}/training
       - ${code}/discourse
-      - ${code}/evaluation/drift.py
+      - ${code}/generation
+      - ${code}/evaluation
     outs:
       - reports/drift
 
@@ -143,6 +154,7 @@ stages:
         - data/split
         - ${code}/stages/role_change.py
         - ${code}/statistics
+        - ${code}/corpus
         - ${code}/training
         - ${code}/discourse
       outs:
@@ -161,6 +173,8 @@ stages:
         - data/index/documents.parquet
         - data/${item.links}
         - ${code}/stages/link.py
+        - ${code}/corpus
+        - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
         - ${code}/linking
@@ -180,6 +194,8 @@ stages:
         - data/${item.links}
         - data/${item.labels}
         - ${code}/stages/train.py
+        - ${code}/corpus
+        - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
       outs:
@@ -200,6 +216,8 @@ stages:
         - data/${item.labels}
         - ${code}/stages/evaluate.py
         - ${code}/statistics
+        - ${code}/corpus
+        - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
         - ${code}/evaluation
@@ -232,6 +250,8 @@ stages:
         - data/domains
         - ${code}/stages/cross_domain.py
         - ${code}/statistics
+        - ${code}/corpus
+        - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
       outs:
@@ -250,8 +270,13 @@ stages:
       - reports/drift
       - ${code}/stages/report.py
       - ${code}/statistics
+      - ${code}/corpus
+      - ${code}/retrieval
+      - ${code}/training
+      - ${code}/discourse
+      - ${code}/generation
       - ${code}/evaluation
-      - ${code}/suggestion/serving.py
+      - ${code}/suggestion
       - ${code}/reporting
     outs:
       - reports/index.html

@@ -166,9 +166,9 @@ def test_each_head_learns_a_constructed_signal(models, tmp_path):
         base=models.gpt2,
         pattern_weight=1,
         types_weight=1,
-        epochs=14,
-        patience=14,
-        learning_rate=0.003,
+        epochs=12,
+        patience=12,
+        learning_rate=0.001,
         tokens_per_step=512,
     )
 

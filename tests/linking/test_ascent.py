@@ -51,8 +51,8 @@ def run(models, folder, episodes, candidates, **settings):
 
 def test_the_linker_recovers_the_explaining_document_and_beats_retrieval(models, tmp_path):
     episodes, candidates, truth = corpus({"train": 300, "dev": 30, "test": 30})
-    links, summary = run(models, tmp_path / "linked", episodes, candidates, epochs=6)
-    _, fixed = run(models, tmp_path / "fixed", episodes, candidates, epochs=6, reassign=False)
+    links, summary = run(models, tmp_path / "linked", episodes, candidates)
+    _, fixed = run(models, tmp_path / "fixed", episodes, candidates, reassign=False)
     assert sum(links[episode.id][0] == truth[episode.id] for episode in episodes["train"]) >= 0.9 * 300
     assert summary["test_perplexity"] < 0.8 * fixed["test_perplexity"]
     assert summary["rounds"][0]["churn"] > 0.5

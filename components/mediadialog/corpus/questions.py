@@ -20,7 +20,7 @@ QUESTION_BY_WORD_ORDER = "(?i)" + "|".join(
         rf"{_START}(?:{_AUXILIARY}) (?:{_SUBJECT}|your|anyone|anybody|any)\b",
         rf"{_START}(?:is|does|did|would|will|isn['’]t|doesn['’]t) (?:it|that|this|the)\b",
         rf"{_START}{_WH}(?:['’]s| (?:{_AUXILIARY}|about|else|happens|happened next|makes|made))\b",
-        rf"{_START}(?:how (?:many|much|long|often|\w+)|what (?:kinds? of|sort of) \w+|which \w+) (?:{_AUXILIARY})\b",
+        rf"{_START}(?:how (?:many |much )?\w+|what (?:kinds? of|sort of) \w+|which \w+) (?:{_AUXILIARY})\b",
         rf"\b(?:what|how|why|where|when) (?:do|does|did|are|would|can|should|will) {_SUBJECT}\b",
         r"\b(?:do|don['’]t|did|would|could) you (?:think|feel|see|have|believe|know|say|tell|ever|want)\b",
     ]

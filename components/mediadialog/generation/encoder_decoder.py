@@ -51,10 +51,14 @@ class _Layer(nn.Module):
 
 
 class _Source(NamedTuple):
-    """Each decoder layer's keys and values, and [sequences, 1, 1, tokens] to add to its attention scores."""
+    """Each decoder layer's keys and values, and [sequences, 1, 1, tokens] to add to its attention scores.
+
+    `copyable` is [sequences, tokens]: the documents' token ids, each once, and -1 elsewhere.
+    """
 
     keys: list[Tensor]
     bias: Tensor
+    copyable: Tensor
 
 
 class EncoderDecoder(TurnModel):
@@ -81,6 +85,8 @@ class EncoderDecoder(TurnModel):
             _Layer(width, config.dropout, reads_source=True) for _ in range(config.layers)
         )
         self.norm, self.word_bias = nn.LayerNorm(width), nn.Parameter(torch.zeros(vocabulary))
+        # The linker starts out expecting a document's own words. Unguided, it learns arbitrary pairings as readily.
+        self.copy_bonus = None if self._memory else nn.Parameter(torch.ones(1))
         # With tied embeddings and closed gates, a full-size output would just predict its own input.
         nn.init.constant_(self.norm.weight, 0.1)
 
@@ -113,7 +119,11 @@ class EncoderDecoder(TurnModel):
             else torch.zeros_like(is_source, dtype=states.dtype)
         )
         keys = [layer.source.keys(states) for layer in self.decoder_layers]
-        return _Source(keys, bias.masked_fill(~is_source, -torch.inf)[:, None, None, :].to(keys[0].dtype))
+        copyable = (
+            ids.masked_fill(documents == 0, -1).sort(descending=True).values[:, : int((documents > 0).sum(1).max())]
+        )
+        copyable[:, 1:].masked_fill_(copyable[:, 1:] == copyable[:, :-1], -1)
+        return _Source(keys, bias.masked_fill(~is_source, -torch.inf)[:, None, None, :].to(keys[0].dtype), copyable)
 
     def _document_weights(self, states: Tensor, documents: Tensor, is_source: Tensor) -> Tensor:
         """[sequences, tokens]: the log of each token's document's weight, and 0 for the history."""
@@ -141,16 +151,21 @@ class EncoderDecoder(TurnModel):
             states = layer.add(states, layer.dense(states))
         return states
 
-    def logits(self, states: Tensor) -> Tensor:
-        return F.linear(self.norm(states), self.words.weight, self.word_bias)
+    def logits(self, states: Tensor, copyable: Tensor) -> Tensor:
+        """[rows, vocabulary] from [rows, width] and [rows, tokens]."""
+        logits = F.linear(self.norm(states), self.words.weight, self.word_bias)
+        if self.copy_bonus is None:
+            return logits
+        return logits.scatter_add_(1, copyable.clamp(min=0), (self.copy_bonus * (copyable >= 0)).to(logits.dtype))
 
     def scored_tokens(self, batch: Batch) -> tuple[Tensor, Tensor]:
         ids, scored = batch.tokens["ids"], batch.tokens["targets"] != UNSCORED
         places = scored.nonzero()[:, 0]
         sizes = (batch.padded("targets", UNSCORED) != UNSCORED).sum(dim=1)
         inputs = pad_sequence(list(ids[places - 1].split(sizes.tolist())), batch_first=True)
-        states = self.write(inputs, self.read(batch))[torch.arange(inputs.shape[1], device=ids.device) < sizes[:, None]]
-        return places, token_losses(self.logits(states), ids[places])
+        source = self.read(batch)
+        states = self.write(inputs, source)[torch.arange(inputs.shape[1], device=ids.device) < sizes[:, None]]
+        return places, token_losses(self.logits(states, source.copyable.repeat_interleave(sizes, 0)), ids[places])
 
     def decoder(self, batch: Batch, sequences: Tensor, starts: Tensor) -> Decoder:
         return _StepDecoder(self, self.read(batch), sequences, batch.padded("ids")[sequences, starts - 1])
@@ -166,6 +181,8 @@ class _StepDecoder:
 
     def advance(self, kept: Tensor, ids: Tensor) -> Tensor:
         if not self._past or len(kept) < len(self._source.bias):
-            self._source = _Source([keys[:, kept] for keys in self._source.keys], self._source.bias[kept])
-            self._past = [keys[:, kept] for keys in self._past]
-        return self._model.logits(self._model.write(ids[:, None], self._source, self._past)[:, 0])
+            keys, bias, copyable = self._source
+            self._source = _Source([layer[:, kept] for layer in keys], bias[kept], copyable[kept])
+            self._past = [layer[:, kept] for layer in self._past]
+        states = self._model.write(ids[:, None], self._source, self._past)
+        return self._model.logits(states[:, 0], self._source.copyable)

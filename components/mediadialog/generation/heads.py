@@ -79,10 +79,16 @@ class TargetViews:
         return (self._places >= self._starts[:, None]) & (self._places <= ends[:, None])
 
     def pooled(self, *, context_only: bool = False) -> Tensor:
-        """[targets, width]"""
+        """[targets, 2 * width]: the mean of all that is visible, as in the paper, and the mean of the target alone.
+
+        In a whole dialog the first would drown the target. With `context_only` the second is the context's last state.
+        """
         visible = self.visible(context_only=context_only)
+        newest = visible & (self._places >= self.firsts[:, None] - int(context_only))
         with torch.autocast(visible.device.type, enabled=False):
-            return visible.float() @ self.states / visible.sum(dim=1, keepdim=True)
+            return torch.cat(
+                [part.float() @ self.states / part.sum(dim=1, keepdim=True) for part in (visible, newest)], dim=1
+            )
 
 
 class PatternHead(nn.Module):
@@ -90,7 +96,7 @@ class PatternHead(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.start, self.query = nn.Linear(width, _WIDTH), nn.Linear(_WIDTH, width)
+        self.start, self.query = nn.Linear(2 * width, _WIDTH), nn.Linear(_WIDTH, width)
         self.symbols, self.cell = nn.Embedding(_START + 1, 16), nn.LSTMCell(16, _WIDTH)
         self.output = nn.Linear(width + _WIDTH, 1)
 

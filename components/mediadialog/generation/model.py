@@ -32,7 +32,7 @@ class GroundedModel(TurnModel):
         self.segments = _zero_embedding(len(Segment), width) if config.segments else None
         self.speakers = _zero_embedding(FIRST_HOST + hosts, width, NO_SPEAKER) if config.speakers else None
         self.pattern_head = PatternHead(width) if config.pattern_weight else None
-        self.types_head = nn.Linear(width, attributes) if config.types_weight else None
+        self.types_head = nn.Linear(2 * width, attributes) if config.types_weight else None
         self.loss_weights = (config.dialog_weight, config.pattern_weight, config.types_weight)
         self.packs = _tune(lm)
         words = lm.get_input_embeddings()
