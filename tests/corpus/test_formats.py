@@ -275,3 +275,37 @@ def test_a_large_array_streams_across_reads():
     assert [turn["text"] for turn in convert(write("big.json", json.dumps(episodes)))[1::2]] == [
         str(n) for n in range(150)
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "speakers"),
+    [
+        ("I: Why?\nP1: Money.\nI: How?", ["I", "P1"]),
+        ("Q1: Why?\nA1: Money.\nQ2: How?", ["Q", "A"]),
+        ("Q. Why?\nA. Money.\nQ. How?", ["Q", "A"]),
+        ("Jane Roy: Why?\nbob's iPhone: Money.\nJane Roy: How?", ["Jane Roy", "bob's iPhone"]),
+        ("Jane Roy: Why?\n+1 555 123 4567: Money.\nJane Roy: How?", ["Jane Roy", "+1 555 123 4567"]),
+        (
+            "[Jane Roy] 10:02:11\nWhy?\n[Bob] 10:02:15\nMoney. #00:00:03-4#\n[Jane Roy] 10:02:19\nHow?",
+            ["Jane Roy", "Bob"],
+        ),
+    ],
+)
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Participant ID: P01\nDate: 5 March 2024\nLocation: Leeds\nInterviewer: Jane Smith\n\n",
+        "---\ntitle: Talk\ndate: 2024-03-05\n---\n",
+        "Weekly call\nTue, Mar 05, 2024 10:02AM • 45:12\nAnn Wu joined the meeting\n",
+    ],
+)
+def test_typed_transcripts_under_their_headers(header, text, speakers):
+    turns = convert(write("a.txt", header + text))
+    assert said(turns) == list(zip([*speakers, speakers[0]], ["Why?", "Money.", "How?"], strict=True))
+    assert (turns[0]["role"], turns[0]["date"]) == ("host", "2024-03-05")
+
+
+def test_milliseconds_and_timecodes():
+    segments = [{"speaker": "A", "text": "Why?", "start": 1200, "end": 2400}]
+    assert convert(write("a.json", json.dumps({"utterances": segments})))[0]["end"] == 2.4
+    assert convert(write("a.csv", "Speaker Name,Start Time,Text\nAnn,00:01:02:12,Why?"))[0]["start"] == 62

@@ -10,7 +10,7 @@ from mediadialog.corpus.records import DateOrder
 from mediadialog.workspace.errors import InputError
 
 _NUMERIC = re.compile(r"(\d{1,2})([-/. ])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?!\d)")
-_CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d+)?(?:[eE][-+]?0?\d)?)")
+_CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:[.,]\d+)?(?:[eE][-+]?0?\d)?)(?:[:;]\d\d)??")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _NO_DATE = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
 
@@ -69,7 +69,7 @@ def _parse_whole_date(text: str, *, day_first: bool) -> datetime.date | None:
 
 
 def read_seconds(value: object) -> float | None:
-    """Seconds from `1:02:10.5`, `02:10`, `130.5` or a spreadsheet's time cell."""
+    """Seconds from `1:02:10.5`, `02:10`, `130.5`, a timecode (without its frames) or a spreadsheet's time cell."""
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
     match = value is not None and _CLOCK.fullmatch(unicodedata.normalize("NFKC", str(value).strip()))

@@ -90,6 +90,8 @@ class Reading:
             for _ in range(count):
                 heading, draft = pickle.load(spool)
                 yield self._settle(heading, draft, spellings, overrides)
+        if unused := list(overrides.unused.values()):
+            self.ledger.notes[f"rows of the speaker file that match nobody, such as '{unused[0]}'"] = len(unused)
 
     def _settle(self, heading: Heading, draft: Draft, spellings: Spellings, overrides: Overrides) -> Episode:
         found = {person: overrides.find(heading.id, person.name, spellings.usual(person)) for person in draft.people}

@@ -63,7 +63,7 @@ def _word_text(file: File) -> str:
 
     try:
         document = docx.Document(file.office_document(LARGEST_DOCUMENT))
-    except (KeyError, ValueError, SyntaxError) as error:
+    except (KeyError, ValueError, SyntaxError, AttributeError) as error:
         raise InputError(f"{file.name} is not a Word document ({error}). Save it again.") from None
     rows = []
     for block in document.iter_inner_content():

@@ -1,27 +1,23 @@
-"""Plain text and Markdown: `Name:` labels, or Otter's and Teams' lines of name and time."""
+"""Plain text and Markdown: `Name:` labels, or Otter's, Teams' and Zoom's lines of name and time."""
 
 import re
 from typing import NamedTuple
 
 from mediadialog.corpus.dates import read_seconds
 from mediadialog.corpus.ledger import Ledger
-from mediadialog.corpus.readers.headings import HEADING_ALIASES
+from mediadialog.corpus.readers.script_headers import read_header
 from mediadialog.corpus.readers.typed_labels import CLOCK, Labelled, split_labels
 from mediadialog.corpus.records import Line, Role
 
-_NAME_AND_TIME = re.compile(rf"(\*\*|)([^\W\d_][^:?!]{{0,60}}?)\1\s+[\[(]?({CLOCK})[\])]?\1?")
+_NAME_AND_TIME = re.compile(rf"(?:\*\*|\[)?([^\W\d_][^:?!*\]]{{0,60}}?)(?:\*\*|\])?\s+[\[(]?({CLOCK})[\])]?(?:\*\*)?")
 _BARE_TIME = re.compile(rf"[\[(]?({CLOCK})[\])]?")
-_INLINE_TIME = re.compile(rf"\[{CLOCK}\]")
+_INLINE_TIME = re.compile(rf"\[{CLOCK}\]|#{CLOCK}-\d#")
 _FURNITURE = re.compile(
-    r"#{1,6}\s.*|[-=_*]{3,}|[-*] \[.*\]\(#.*\)|"
-    r"Transcribed by https://otter\.ai|.{1,60} (?:started|stopped) transcription"
+    r"#{1,6}\s.*|[-=_*]{3,}|[-*] \[.*\]\(#.*\)|Transcribed by https://otter\.ai|"
+    r"[^:]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
 )
-_FIELDS = {alias: field for field, aliases in HEADING_ALIASES.items() for alias in aliases}
-_OTHER_FIELDS = frozenset(
-    """attendees audio chapter duration episode file guests interview keywords language length location meeting
-    participants place project re report speakers subject time topic transcriber venue""".split()  # noqa: SIM905
-)
-_QUESTION_AND_ANSWER: dict[str, Role] = {"q": "host", "question": "host", "a": "guest", "answer": "guest"}
+_QUESTION, _ANSWER = (re.compile(rf"({word})\s?\d*[.:)]\s+", re.IGNORECASE) for word in ("Q|Question", "A|Answer"))
+_QUESTION_AND_ANSWER: dict[str | None, Role] = {"Q": "host", "A": "guest"}
 
 
 class Script(NamedTuple):
@@ -31,50 +27,46 @@ class Script(NamedTuple):
 
 def read_script(text: str, ledger: Ledger) -> Script:
     paragraphs = [stripped for row in text.split("\n") if (stripped := row.strip())]
-    fields: dict[str, str] = {}
-    if paragraphs and paragraphs[0].startswith("# "):
-        fields["title"] = paragraphs[0][2:]
     kept = [paragraph for paragraph in paragraphs if not _FURNITURE.fullmatch(paragraph)]
+    is_deposition = any(map(_QUESTION.match, kept)) and any(map(_ANSWER.match, kept))
     by_colon, by_time = split_labels(kept), _split_name_lines(kept)
-    parts = max(by_colon, by_time, key=lambda parts: sum(bool(part.label) for part in parts))
-
-    opening = _read_header(by_colon, parts, fields)
+    # A line of name and time accounts for the line of speech under it too.
+    parts = by_time if 2 * _count_labels(by_time) > _count_labels(by_colon) else by_colon
+    if is_deposition:
+        parts = [_as_question_or_answer(paragraph) or part for paragraph, part in zip(kept, parts, strict=True)]
+    fields, opening = read_header(kept, parts)
+    if paragraphs and paragraphs[0].startswith("# "):
+        fields.setdefault("title", paragraphs[0][2:])
+    if len({part.label for part in parts[opening:] if part.label}) == 1 and opening > len(kept) - opening:
+        return Script(fields, [])  # prose with one stray colon
     ledger.notes["headings and header lines left out"] += len(paragraphs) - len(kept) + opening
     lines = _to_lines(parts[opening:])
-    labels = {line.label.lower() for line in lines if line.label}
-    if labels & {"q", "question"}:
-        lines = [line._replace(role=_QUESTION_AND_ANSWER.get((line.label or "").lower())) for line in lines]
-    return Script(fields, lines)
+    return Script(
+        fields, [line._replace(role=_QUESTION_AND_ANSWER.get(line.label)) for line in lines] if is_deposition else lines
+    )
+
+
+def _count_labels(parts: list[Labelled]) -> int:
+    return sum(bool(part.label) for part in parts)
+
+
+def _as_question_or_answer(paragraph: str) -> Labelled | None:
+    """`Q.`, `Q2:` and `Question:` are all one speaker."""
+    match = _QUESTION.match(paragraph) or _ANSWER.match(paragraph)
+    return Labelled(match[1][0].upper(), paragraph[match.end() :]) if match else None
 
 
 def _split_name_lines(paragraphs: list[str]) -> list[Labelled]:
+    def is_name(words: list[str]) -> bool:
+        return len(words) <= 2 or (len(words) <= 6 and not words[-1].islower())
+
     matches = [_NAME_AND_TIME.fullmatch(paragraph) for paragraph in paragraphs]
     return [
-        Labelled(match[2], "", read_seconds(match[3]))
-        if match and len(match[2].split()) <= 6 and not (len(match[2].split()) > 2 and match[2].split()[-1].islower())
+        Labelled(match[1], "", read_seconds(match[2]))
+        if match and is_name(match[1].split())
         else Labelled(None, paragraph)
         for paragraph, match in zip(paragraphs, matches, strict=True)
     ]
-
-
-def _read_header(by_colon: list[Labelled], parts: list[Labelled], fields: dict[str, str]) -> int:
-    """Fills `fields` from the lines above the first speaker, and returns how many lines those are."""
-    later = [part.label.casefold() for part in parts if part.label]
-    for index, (entry, part) in enumerate(zip(by_colon, parts, strict=True)):
-        key = (entry.label or "").casefold()
-        if key in _FIELDS:
-            fields[_FIELDS[key]] = entry.text
-        elif part.label and not _is_header_entry(part, later):
-            return index
-    return len(parts)
-
-
-def _is_header_entry(part: Labelled, labels: list[str]) -> bool:
-    key = (part.label or "").casefold()
-    if labels.count(key) > 1:
-        return False
-    # `Host: Ann Lee` above lines labelled `Ann Lee` introduces her.
-    return key.split()[0] in _OTHER_FIELDS or part.text.casefold() in labels
 
 
 def _to_lines(parts: list[Labelled]) -> list[Line]:

@@ -133,4 +133,12 @@ def lines_from_segments(segments: Sequence[Any], place: str) -> list[Line]:
             voices = Counter(str(w["speaker"]) for w in words if isinstance(w, dict) and "speaker" in w)
             cells["speaker"] = voices.most_common(1)[0][0] if voices else None
         lines.append(_line(Row(f"{place}, segment {number}", cells)))
-    return mark_unattributed(lines)
+    return mark_unattributed(_in_seconds(lines))
+
+
+def _in_seconds(lines: list[Line]) -> list[Line]:
+    """Some services count in milliseconds, and say so nowhere. Nobody takes a minute over every word."""
+    timed = [line for line in lines if line.start is not None and line.end is not None]
+    if sum((line.end or 0) - (line.start or 0) for line in timed) <= 60 * sum(len(line.text.split()) for line in timed):
+        return lines
+    return [line._replace(start=line.start and line.start / 1000, end=line.end and line.end / 1000) for line in lines]

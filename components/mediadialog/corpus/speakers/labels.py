@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from mediadialog.corpus.records import Kind, Role
 
@@ -35,7 +35,7 @@ _TITLES = frozenset(
 )
 _SUFFIXES = frozenset({"jr", "sr"})
 _NAMELESS = frozenset({"unidentified", "unknown", "speaker"})
-_GENDERS: dict[str, Literal["Mr.", "Ms."]] = {"mr": "Mr.", "mrs": "Ms.", "ms": "Ms.", "miss": "Ms."}
+_GENDERS: dict[str, str] = {"mr": "Mr.", "mrs": "Mrs.", "ms": "Ms.", "miss": "Ms."}
 
 
 class Label(NamedTuple):
@@ -43,7 +43,7 @@ class Label(NamedTuple):
     words: tuple[str, ...]
     role: Role | None
     kind: Kind | None
-    honorific: Literal["Mr.", "Ms."] | None
+    honorific: str | None
     description: str | None
 
 
@@ -112,6 +112,8 @@ def _split_titles(name: str) -> tuple[list[str], str]:
 
 def _readable(name: str) -> str:
     if "_" in name or len(name) <= 2 or not is_in_capitals(name) or re.fullmatch(r"\w+\d", name):
+        return name
+    if "|" in name:  # an account's name, with its organisation
         return name
     titled = re.sub(r"\bMc(\w)", lambda match: f"Mc{match[1].upper()}", name.title())
     return re.sub(r"\b(Ii|Iii|Iv)$", lambda match: match[0].upper(), titled)

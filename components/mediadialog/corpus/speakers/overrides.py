@@ -36,13 +36,17 @@ class Override(NamedTuple):
 class Overrides:
     rows: dict[tuple[tuple[str, ...], str | None], Override] = field(default_factory=dict)
     columns: list[str] = field(default_factory=list)
+    unused: dict[tuple[tuple[str, ...], str | None], str] = field(default_factory=dict)
 
     def find(self, episode: str, *names: str) -> Override | None:
         """A row for this episode goes before a row for all episodes."""
         if not self.rows:
             return None
         keys = [(read_label(name).words, scope) for scope in (episode, None) for name in names]
-        return next((self.rows[key] for key in keys if key in self.rows), None)
+        found = [key for key in keys if key in self.rows]
+        for key in found:
+            self.unused.pop(key, None)
+        return self.rows[found[0]] if found else None
 
     @property
     def pinned(self) -> set[tuple[str, ...]]:
@@ -72,6 +76,7 @@ def read_overrides(path: Path | str | None) -> Overrides:
             key, override = ((read_label(speaker).words, episode or None), Override(name or None, role, kind, cells))
             if overrides.rows.setdefault(key, override) != override:
                 raise InputError(f"{row.place}: {speaker} is listed twice, differently. Keep one row.")
+            overrides.unused[key] = speaker
             overrides.columns += [column for column in cells if column not in overrides.columns]
     return overrides
 

@@ -54,7 +54,7 @@ class Cast:
         alike = [
             person
             for person in self.people
-            if person.honorific in (None, label.honorific or person.honorific)
+            if not (person.honorific and label.honorific and (person.honorific == "Mr.") != (label.honorific == "Mr."))
             and (label.kind == "caller") <= (person.kind == "caller")
         ]
         exact = [person for person in alike if person.words == label.words]

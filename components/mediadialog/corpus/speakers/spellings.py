@@ -49,7 +49,7 @@ class Spellings:
         words = person.words
         if len(words) == 1 and person.role == "host" and len(self._hosts_by_surname[words[0]]) == 1:
             (words,) = self._hosts_by_surname[words[0]]
-        elif len(words) == 1 or person.name.startswith(("Mr. ", "Ms. ")):
+        elif len(words) == 1 or person.name.startswith(("Mr. ", "Ms. ", "Mrs. ")):
             return person.name
         return self._forms[self._merged.get(words, words)].most_common(1)[0][0]
 
