@@ -1,11 +1,11 @@
 """Running a flow from the command line or from Python."""
 
 import logging
-import os
 
 from mediadialog.workspace.errors import MediaDialogError
 from mediadialog.workspace.paths import Workspace
 from mediadialog_flows.graph import leading_to, read_graph
+from mediadialog_flows.server import prefect_api
 
 
 class _WithoutExpectedTracebacks(logging.Filter):
@@ -22,10 +22,9 @@ def hide_expected_tracebacks() -> None:
 def run_flow(workspace: Workspace, stage: str | None) -> dict[str, str]:
     if stage:
         leading_to(read_graph(workspace), stage)  # a wrong name fails before any server starts
-    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_ENABLED", "true")
-    os.environ.setdefault("PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS", "120")
 
     from mediadialog_flows.pipeline import reproduce
 
     hide_expected_tracebacks()
-    return reproduce(str(workspace.root), stage)
+    with prefect_api(workspace):
+        return reproduce(str(workspace.root), stage)

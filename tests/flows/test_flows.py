@@ -5,6 +5,7 @@ import signal
 import subprocess
 import threading
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 import psutil
@@ -158,7 +159,9 @@ def test_refresh_skips_small_changes_stops_on_bad_data_retrains_on_drift_and_can
 def test_ctrl_c_leaves_no_opensearch_behind_and_a_second_run_waits_its_turn(workspace):
     set_parameters(workspace, "retrieval.engine=opensearch")
     command, server = [scripts_folder() / "mediadialog", "run"], ("java", str(data_folder(workspace)))
-    with child_process([*command, "index"], cwd=workspace) as first:
+    # A shell starts background jobs with SIGINT ignored, and children would inherit that.
+    heeding = partial(signal.signal, signal.SIGINT, signal.default_int_handler)
+    with child_process([*command, "index"], cwd=workspace, preexec_fn=heeding) as first:
         wait_until(lambda: processes_with(*server), pause=0.2)
         first.send_signal(signal.SIGSTOP)
         with child_process([*command, "parse"], cwd=workspace, stderr=subprocess.PIPE, text=True) as second:

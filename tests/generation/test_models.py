@@ -32,7 +32,8 @@ def make(base, sample, **settings):
 def shake(generator):
     """Gives the parts that start at zero something to do."""
     with torch.no_grad():
-        for weight in generator.model.new_parameters():
+        gates = [weight for name, weight in generator.model.named_parameters() if name.endswith(".gate")]
+        for weight in (*generator.model.new_parameters(), *gates):
             weight += torch.randn_like(weight) * 0.3
 
 

@@ -73,7 +73,7 @@ def test_bad_data_stops_the_flow_with_the_gates_message(tmp_path, models):
     (tmp_path / "bad.csv").write_text("episode,speaker,text\n" + "".join(f"{n},Ann,Alone.\n" for n in range(5)))
     workspace = make_workspace(tmp_path / "w", models, transcripts=[tmp_path / "bad.csv"])
     done = cli("run", cwd=workspace, status=2)
-    assert "failed its quality gate" in done.stderr.splitlines()[-1]
+    assert "mediadialog: validate failed: The data failed its quality gate" in done.stderr
     assert "Traceback" not in done.stderr
     assert not (workspace / "data/valid").exists()
 

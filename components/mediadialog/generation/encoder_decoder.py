@@ -16,6 +16,7 @@ from mediadialog.training.cross_entropy import token_losses
 from mediadialog.training.sequences import Batch
 
 _HEAD_WIDTH = 32
+_SHARPNESS = 8.0
 
 
 class _Attention(nn.Module):
@@ -33,7 +34,11 @@ class _Attention(nn.Module):
 
     def forward(self, states: Tensor, keys: Tensor, mask: Tensor | None = None, *, causal: bool = False) -> Tensor:
         query = self.query(states).unflatten(2, (-1, _HEAD_WIDTH)).transpose(1, 2)
-        attended = F.scaled_dot_product_attention(query, keys[0], keys[1], attn_mask=mask, is_causal=causal)
+        # With no norm anywhere else, unbounded scores overflow within some dozens of steps.
+        query, key = (F.normalize(part, dim=3).to(keys.dtype) for part in (query, keys[0]))
+        attended = F.scaled_dot_product_attention(
+            query, key, keys[1], attn_mask=mask, is_causal=causal, scale=_SHARPNESS
+        )
         return self.output(attended.transpose(1, 2).flatten(2))
 
 
@@ -91,10 +96,8 @@ class EncoderDecoder(TurnModel):
         nn.init.constant_(self.norm.weight, 0.1)
 
     def new_parameters(self) -> Iterator[nn.Parameter]:
-        """Gates, gains and biases have far to go in few steps."""
-        return (
-            weight for name, weight in self.named_parameters() if name.endswith(("gate", "word_bias", "norm.weight"))
-        )
+        """The output's gain and biases have far to go in few steps."""
+        return (weight for name, weight in self.named_parameters() if name.endswith(("word_bias", "norm.weight")))
 
     def _embed(self, ids: Tensor, positions: Tensor, segments: Tensor) -> Tensor:
         return (self.words(ids) + self.positions(positions) + self.segments(segments)) * self.words.embedding_dim**0.5

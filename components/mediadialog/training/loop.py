@@ -74,6 +74,8 @@ def train(
             point = {"epoch": epoch + 1, "step": state.step, "train_loss": state.epoch_loss / max(state.epoch_items, 1)}
             if dev is not None:
                 point["dev_loss"] = mean_loss(model, dev, compute)
+            if not all(map(math.isfinite, point.values())):
+                raise ParameterError(f"The loss diverged in epoch {epoch + 1}. Lower learning_rate.")
             if dev is None or all(point["dev_loss"] < earlier["dev_loss"] for earlier in state.curve):
                 state.best_epoch = epoch + 1
                 best = _snapshot(model) if dev is not None and epoch + 1 < config.epochs else None

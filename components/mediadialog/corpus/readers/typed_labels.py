@@ -39,7 +39,8 @@ def split_labels(paragraphs: Sequence[str]) -> list[Labelled]:
     labels = {match[3].strip() for match in matches if match}
     names = {label for label in labels if _looks_like_name(label)}
     # Where nearly every paragraph has a label, an odd one is an account's name, such as `bob's iPhone`.
-    trusting = not names or sum(map(bool, matches)) >= 0.8 * len(matches)
+    first = next((index for index, match in enumerate(matches) if match), 0)
+    trusting = not names or sum(map(bool, matches)) >= 0.8 * len(matches[first:])
     names |= {
         label
         for label in labels
