@@ -65,7 +65,9 @@ def test_in_a_folder_a_bad_file_is_listed_and_the_rest_are_read():
     Path("in").mkdir()
     write("in/good.txt", GOOD)
     write("in/bad.txt", b"\0\1\2\xff" * 50)
+    write("in/good.mp4", b"\0")
     done = cli("convert", "in")
+    assert "recordings and pictures passed over: 1" in done.stderr
     assert len(done.stdout.splitlines()) == 2
     assert "Not read: in/bad.txt is binary" in done.stderr
 

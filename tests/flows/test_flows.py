@@ -4,7 +4,7 @@ import re
 import signal
 import subprocess
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import httpx
@@ -53,13 +53,17 @@ class Prefect:
         self.url = f"http://127.0.0.1:{port}/api"
 
     def post(self, path, **body):
-        return httpx.post(f"{self.url}/{path}", json=body, timeout=60).raise_for_status().json()
+        """Tries again, as Prefect's own client does, while the server is starting or its database is busy."""
+
+        def answered():
+            with suppress(httpx.TransportError):
+                response = httpx.post(f"{self.url}/{path}", json=body, timeout=60)
+                return not response.is_server_error and [response]
+
+        return wait_until(answered, 200, pause=0.5)[0].raise_for_status().json()
 
     def deployments(self):
-        try:
-            return {row["entrypoint"].rpartition(".")[2]: row["id"] for row in self.post("deployments/filter")}
-        except httpx.TransportError:
-            return {}
+        return {row["entrypoint"].rpartition(".")[2]: row["id"] for row in self.post("deployments/filter")}
 
     def start(self, flow):
         return self.post(f"deployments/{self.deployments()[flow]}/create_flow_run")["id"]
@@ -75,7 +79,7 @@ class Prefect:
     def tasks(self, run):
         def final():
             tasks = self.post("task_runs/filter", flow_runs={"id": {"any_": [run["id"]]}})
-            return all(task["state_type"] != "RUNNING" for task in tasks) and {
+            return all(task["state_type"] in ("COMPLETED", "FAILED") for task in tasks) and {
                 task["name"]: task["state_name"] for task in tasks
             }
 

@@ -5,6 +5,7 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
+from mediadialog.corpus.readers.files import MEDIA_SUFFIXES
 from mediadialog.workspace.errors import InputError, ServiceError
 
 NO_PATH = "data/none"
@@ -15,7 +16,12 @@ def copy_local(path: Path, folder: Path) -> None:
     if path.is_dir():
         if folder.resolve().is_relative_to(path.resolve()):
             raise InputError(f"The source {path} contains this workspace. Keep the two apart.")
-        shutil.copytree(path, folder, ignore=shutil.ignore_patterns(".*"), copy_function=shutil.copyfile)
+        shutil.copytree(
+            path,
+            folder,
+            ignore=shutil.ignore_patterns(".*", *(f"*{suffix}" for suffix in MEDIA_SUFFIXES)),
+            copy_function=shutil.copyfile,
+        )
     elif path.is_file():
         folder.mkdir(parents=True)
         shutil.copyfile(path, folder / path.name)

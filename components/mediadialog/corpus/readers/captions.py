@@ -62,7 +62,7 @@ def _cues(text: str, name: str) -> list[Cue]:
         before_timing = index + 1 < len(rows) and timings[index + 1]
         in_note = bool(row) and not timing and (in_note or (after_blank and bool(_NOT_A_CUE.match(row))))
         if timing:
-            cues.append(Cue(read_seconds(timing[1]), read_seconds(timing[2]), []))
+            cues.append(Cue(_cue_time(timing[1]), _cue_time(timing[2]), []))
         elif re.fullmatch(r"\d+:\d[\d:.,]*\s*-+>?[\s\d:.,]*", row):
             raise InputError(f"{name}, line {index + 1}: the cue's times are broken. The file may be truncated.")
         elif before_timing and (row.isdigit() if numbered else after_blank and bool(cues and cues[-1].rows)):
@@ -72,6 +72,12 @@ def _cues(text: str, name: str) -> list[Cue]:
     if cues and not cues[-1].rows:
         raise InputError(f"{name} ends in a cue with no text. The file is truncated; export it again.")
     return [cue for cue in cues if cue.rows]
+
+
+def _cue_time(stamp: str) -> float | None:
+    """Teams pads nothing, so its 0:0:2.90 is 2 seconds and 90 milliseconds."""
+    unpadded = re.fullmatch(r"(\d:\d+:\d+\.)(\d\d?)", stamp)
+    return read_seconds(unpadded[1] + unpadded[2].zfill(3) if unpadded else stamp)
 
 
 def _voiced_lines(cue: Cue) -> list[Line]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mediadialog.corpus.ledger import Ledger
 from mediadialog.corpus.readers import dialog_corpora
 from mediadialog.corpus.readers.captions import TIMING, caption_lines
-from mediadialog.corpus.readers.files import LARGEST_DOCUMENT, LARGEST_TABLE, File
+from mediadialog.corpus.readers.files import LARGEST_DOCUMENT, LARGEST_TABLE, MEDIA_SUFFIXES, File
 from mediadialog.corpus.readers.headings import make_heading
 from mediadialog.corpus.readers.json_records import JSON_SUFFIXES
 from mediadialog.corpus.readers.json_transcripts import read_json_transcripts
@@ -16,7 +16,7 @@ from mediadialog.corpus.records import DateOrder, Transcript
 from mediadialog.workspace.errors import InputError
 
 PAGE_SUFFIXES = (".html", ".htm")
-_NOT_TEXT = (".pdf", ".doc", ".xls", ".rtf", ".odt", ".mp3", ".m4a", ".mp4", ".wav", ".png", ".jpg")
+_NOT_TEXT = (".pdf", ".doc", ".xls", ".rtf", ".odt", *MEDIA_SUFFIXES)
 
 
 def read_document(file: File, ledger: Ledger, order: DateOrder | None) -> Iterator[Transcript]:

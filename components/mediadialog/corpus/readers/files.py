@@ -25,6 +25,7 @@ LARGEST_STREAM = 65536 * MB
 DEEPEST_FOLDER = 32
 DEEPEST_ARCHIVE = 3
 _HIGHEST_COMPRESSION = 200
+MEDIA_SUFFIXES = (".mp3", ".m4a", ".mp4", ".mov", ".wav", ".flac", ".ogg", ".webm", ".png", ".jpg", ".jpeg")
 
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 _DAMAGE = (EOFError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, gzip.BadGzipFile)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from mediadialog.corpus.ledger import UNREADABLE_FILE, Finding, Ledger
-from mediadialog.corpus.readers.files import File, opened
+from mediadialog.corpus.readers.files import MEDIA_SUFFIXES, File, opened
 from mediadialog.workspace.errors import InputError
 
 T = TypeVar("T")
@@ -36,7 +36,10 @@ class Walk(Generic[T]):
                 self.ledger.files_read += 1
 
     def _visit_folder(self, folder: File) -> Iterator[T]:
-        children = folder.children()
+        everything = folder.children()
+        # Recordings lie beside their transcripts, and are no fault of the data.
+        children = [child for child in everything if child.suffix not in MEDIA_SUFFIXES]
+        self.ledger.notes["recordings and pictures passed over"] += len(everything) - len(children)
         named = {child.plain_name: child for child in children}
         count = len(named)
         yield from self.read_together(named)
