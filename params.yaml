@@ -48,7 +48,7 @@ classifier_defaults:
   pooling: mean
   frozen_layers: 10
   epochs: 2
-  learning_rate: 0.0001
+  learning_rate: 0.0002
   tokens_per_step: 1024
 
 classifiers:
@@ -61,6 +61,7 @@ role_change_defaults:
   frozen_layers: 0
   max_tokens: 64
   epochs: 1
+  learning_rate: 0.0001
   most_examples: null
 
 role_change:

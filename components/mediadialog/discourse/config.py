@@ -18,7 +18,7 @@ class TextModelConfig(TrainingConfig):
     max_tokens: Annotated[Size, Field(ge=32)] = 112
     epochs: Size = 2
     patience: Size = 3
-    learning_rate: Rate = 1e-4
+    learning_rate: Rate = 2e-4
     warmup: Annotated[Share, Field(lt=1)] = 0.1
     tokens_per_step: Size = 1024
 

@@ -25,8 +25,9 @@ from mediadialog.workspace.progress import note, progress
 from mediadialog.workspace.tables import read_table, write_table
 
 PREFIX = "mediadialog-"
-# A query may have 1,024 clauses. Its most telling terms decide the ranking, and the rest cost time.
-QUERY_TERMS = 320
+# A query's most telling terms choose a shortlist, which the others then rescore. A query may have 1,024 clauses.
+QUERY_TERMS, _SHORTLISTING_TERMS = 1000, 96
+_SHORTLIST_FACTOR = 6
 _QUERIES_A_REQUEST = 16
 _SIMILARITIES = {
     "bm25": {"type": "BM25"},
@@ -143,26 +144,28 @@ class OpenSearchIndex:
             ]
 
 
-def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: int) -> dict[str, Any]:
+def _any_of(terms: Sequence[str], counts: Sequence[int]) -> list[dict[str, Any]]:
     """Terms go in as values, so nothing that a speaker said is read as query syntax."""
     by_count: dict[int, list[str]] = {}
     for term, count in zip(terms, counts, strict=True):
         by_count.setdefault(count, []).append(term)
+    return [{"match": {"terms": {"query": " ".join(words), "boost": count}}} for count, words in by_count.items()]
+
+
+def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: int) -> dict[str, Any]:
+    cut = _SHORTLISTING_TERMS
     clauses = {
-        "should": [
-            {"match": {"terms": {"query": " ".join(words), "boost": count}}} for count, words in by_count.items()
-        ],
+        "should": _any_of(terms[:cut], counts[:cut]),
         "filter": {"range": {"number": {"lt": query.visible if terms else 0}}},
         "must_not": {"terms": {"number": list(query.excluded)}},
         "minimum_should_match": 1,
     }
-    return {
-        "query": {"bool": clauses},
-        "size": limit,
-        "stored_fields": "_none_",
-        "docvalue_fields": ["number"],
-        "track_total_hits": True,
-    }
+    # Counting every hit turns off skipping, which for so many terms costs more than it saves.
+    request = {"query": {"bool": clauses}, "size": limit, "track_total_hits": True}
+    if terms[cut:]:
+        others = {"rescore_query": {"bool": {"should": _any_of(terms[cut:], counts[cut:])}}}
+        request["rescore"] = {"window_size": min(_SHORTLIST_FACTOR * limit, 10_000), "query": others}
+    return request | {"stored_fields": "_none_", "docvalue_fields": ["number"]}
 
 
 def _hits(response: dict[str, Any]) -> Hits:
