@@ -24,10 +24,11 @@ def main() -> None:
         app(prog_name="mediadialog")
     except MediaDialogError as error:
         _fail(str(error), error.status)
-    except OSError as error:
-        if error.errno == errno.ENOSPC or os.strerror(errno.ENOSPC) in str(error):
+    except Exception as error:
+        # Arrow, safetensors and tokenizers each report a full disk with an error of their own.
+        if os.strerror(errno.ENOSPC) in str(error):
             _fail("The disk is full, and nothing half-written was kept. Free some space and run again.", SERVICE_FAILED)
-        if not error.filename:
+        if not (isinstance(error, OSError) and error.filename):
             raise
         _fail(
             f"{error.filename}: {error.strerror}. Choose another path, or correct its permissions.",
