@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 from mediadialog.corpus.reading import Reading
 from tests import tiny
 
+# Tiny models gain nothing from threads, and with one the results do not depend on the machine's cores.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
