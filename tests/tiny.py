@@ -77,7 +77,6 @@ def tiny_settings(models):
         "generator_defaults.learning_rate=0.01",
         "generator_defaults.tokens_per_step=1024",
         "generator_defaults.epochs=3",
-        "generators.plain.learning_rate=0.01",
         "linker_defaults.layers=1",
         "linker_defaults.width=32",
         "linker_defaults.epochs=1",
@@ -89,7 +88,8 @@ def tiny_settings(models):
 
 
 def make_workspace(folder, models, *settings, **options):
-    return mediadialog.init(folder, settings=[*tiny_settings(models), *settings], **options)
+    own_rate = [] if "preset" in options else ["generators.plain.learning_rate=0.01"]
+    return mediadialog.init(folder, settings=[*tiny_settings(models), *own_rate, *settings], **options)
 
 
 def copy_workspace(source, target):
