@@ -1,9 +1,10 @@
 """The `labels`, `classifiers`, `role_change` and `analysis` sections of params.yaml."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
+from mediadialog.corpus.config import HeldOutShares
 from mediadialog.training.config import TrainingConfig
 from mediadialog.workspace.settings import Count, Rate, Settings, Share, Size
 
@@ -32,17 +33,9 @@ class RoleChangeConfig(TextModelConfig):
     most_examples: Size | None = None
 
 
-class LabelsConfig(Settings):
+class LabelsConfig(HeldOutShares):
     folder: str = "data/labels"
     seed_labels: bool = True
-    dev: Share = 0.1
-    test: Share = 0.1
-
-    @model_validator(mode="after")
-    def _leaves_three_parts(self) -> Self:
-        if not (self.dev > 0 and self.test > 0 and self.dev + self.test < 1):
-            raise ValueError("dev and test must each be above 0, and together under 1")
-        return self
 
 
 class AnalysisConfig(Settings):
