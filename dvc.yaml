@@ -254,6 +254,7 @@ stages:
         - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
+        - ${code}/evaluation
       outs:
         - data/results/cross-domain/${key}
 

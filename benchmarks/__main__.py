@@ -6,23 +6,24 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import corpus, inference, retrieval, training
-from benchmarks.harness import report
+from benchmarks import counting, decoding, interfaces, labelling, retrieval, scaling, scoring, training
+from benchmarks.harness import print_tables
 from benchmarks.inputs import Inputs
 from mediadialog_flows.machine import visible_gpus
 
 SAMPLE = Path(__file__).parents[1] / "data" / "sample"
 GROUPS = {
-    "training": training.comparisons,
+    "stages": scaling.stages,
+    "training": training.training,
     "quality": training.time_to_quality,
-    "scoring": inference.scoring,
-    "decoding": inference.decoding,
-    "labelling": inference.labelling,
+    "scoring": scoring.scoring,
+    "decoding": decoding.decoding,
+    "labelling": labelling.labelling,
     "embedded": retrieval.embedded,
     "opensearch": retrieval.opensearch,
-    "convokit": corpus.convokit,
-    "stages": corpus.stages,
-    "start-up": corpus.start_up,
+    "counting": counting.counting,
+    "flow": interfaces.flow,
+    "interfaces": interfaces.interfaces,
 }
 
 
@@ -48,8 +49,8 @@ def main():
 
     with tempfile.TemporaryDirectory() as scratch:
         inputs = Inputs(
-            transcripts=given.transcripts or [SAMPLE / "transcripts"],
-            articles=given.articles or [SAMPLE / "articles"],
+            transcripts=[path.resolve() for path in given.transcripts or [SAMPLE / "transcripts"]],
+            articles=[path.resolve() for path in given.articles or [SAMPLE / "articles"]],
             scratch=(given.scratch or Path(scratch)).resolve(),
             base=given.base,
             labeller=given.labeller,
@@ -57,11 +58,9 @@ def main():
             tokens_per_step=given.tokens_per_step,
             scales=given.scale or [0.1, 1],
         )
-        print(f"{platform.machine()}, {os.cpu_count()} cores, {len(gpus)} GPUs\n")
-        print("| work | ours | rival | theirs | ratio | agreement |\n| --- | --- | --- | --- | --- | --- |", flush=True)
-        for group in given.groups or GROUPS:
-            for comparison in GROUPS[group](inputs):
-                report(comparison)
+        inputs.scratch.mkdir(parents=True, exist_ok=True)
+        print(f"{platform.machine()}, {os.cpu_count()} cores, {len(gpus)} GPUs")
+        print_tables(measurement for group in given.groups or GROUPS for measurement in GROUPS[group](inputs))
 
 
 if __name__ == "__main__":

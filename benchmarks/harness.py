@@ -2,6 +2,7 @@
 
 import multiprocessing
 import resource
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -9,6 +10,8 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+
+from mediadialog.workspace.processes import scripts_folder
 
 
 @dataclass
@@ -18,20 +21,64 @@ class Result:
     items: float = 1
     seconds: float = 0
     output: Any = None
-    megabytes: float = 0
+    megabytes: float | None = None
 
     @property
     def rate(self):
         return self.items / self.seconds
 
+    def cell(self, unit="s"):
+        speed = f"{self.seconds:,.{3 if self.seconds < 0.1 else 2}f} s" if unit == "s" else f"{self.rate:,.1f} {unit}/s"
+        return f"{speed}, {self.megabytes:,.0f} MB"
+
+
+Side = Callable[[], Result] | Result
+
 
 @dataclass
 class Comparison:
+    """A row for each rival. The strongest is the one with the lowest ratio."""
+
     title: str
     unit: str
-    ours: Callable[[], Result] | Result
-    rivals: dict[str, Callable[[], Result] | Result] = field(default_factory=dict)
-    agreement: Callable[[Any, Any], str] | None = None
+    ours: Side
+    rivals: dict[str, Side]
+    agreement: Callable[[Any, Any], str] = field(default=lambda ours, theirs: "")
+
+    columns = ("work", "ours", "rival", "theirs", "ratio", "agreement")
+
+    def rows(self):
+        ours = isolated(self.ours)
+        for name, side in self.rivals.items():
+            rival = isolated(side)
+            ratio, agreement = f"{ours.rate / rival.rate:.2f}x", self.agreement(ours.output, rival.output)
+            yield self.title, ours.cell(self.unit), name, rival.cell(self.unit), ratio, agreement
+
+
+@dataclass
+class Timing:
+    """One row with no rival, and a cell for each size of input."""
+
+    title: str
+    sizes: dict[str, Side | None]
+
+    @property
+    def columns(self):
+        return ("work", *self.sizes)
+
+    def rows(self):
+        yield self.title, *(isolated(side).cell() if side else "" for side in self.sizes.values())
+
+
+def print_tables(measurements):
+    """As Markdown, each row as soon as it is known."""
+    columns = None
+    for measurement in measurements:
+        if measurement.columns != columns:
+            columns = measurement.columns
+            print(f"\n| {' | '.join(columns)} |\n|{' --- |' * len(columns)}")
+        for row in measurement.rows():
+            print(f"| {' | '.join(row)} |", flush=True)
 
 
 @contextmanager
@@ -43,11 +90,17 @@ def timed(items=1):
     result.seconds = time.perf_counter() - start
 
 
-def _with_memory(side):
-    result = side()
-    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    result.megabytes = peak / (2**20 if sys.platform == "darwin" else 2**10)
+def command(program, *arguments, cwd=None):
+    """Start-up included."""
+    with timed() as result:
+        done = subprocess.run([scripts_folder() / program, *arguments], cwd=cwd, capture_output=True, check=False)
+    if done.returncode:
+        raise RuntimeError(f"{program} {arguments} failed: {done.stderr.decode()[-2000:]}")
     return result
+
+
+def median_of(count, side):
+    return sorted((side() for _ in range(count)), key=lambda result: result.seconds)[count // 2]
 
 
 def isolated(side):
@@ -57,25 +110,9 @@ def isolated(side):
         return pool.submit(_with_memory, side).result()
 
 
-def _figure(result, unit):
-    speed = f"{result.seconds:.2f} s" if unit == "s" else f"{result.rate:,.1f} {unit}/s"
-    return f"{speed}, {result.megabytes:,.0f} MB"
-
-
-def report(comparison):
-    """Prints a row of a Markdown table for each rival, so the strongest is the one with the lowest ratio."""
-    ours = isolated(comparison.ours)
-    if not comparison.rivals:
-        print(f"| {comparison.title} | {_figure(ours, comparison.unit)} | | | | |", flush=True)
-    for name, side in comparison.rivals.items():
-        rival = isolated(side)
-        agreement = comparison.agreement(ours.output, rival.output) if comparison.agreement else ""
-        cells = (
-            comparison.title,
-            _figure(ours, comparison.unit),
-            name,
-            _figure(rival, comparison.unit),
-            f"{ours.rate / rival.rate:.2f}x",
-            agreement,
-        )
-        print(f"| {' | '.join(cells)} |", flush=True)
+def _with_memory(side):
+    """The peak of this process, or of the largest that it started."""
+    result = side() or Result()
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    result.megabytes = result.megabytes or peak / (2**20 if sys.platform == "darwin" else 2**10)
+    return result

@@ -1,17 +1,21 @@
-"""The benchmarks' inputs: the given data as it is, and recombined to INTERVIEW's size."""
+"""The benchmarks' inputs: the given data as it is, and recombined to a share of INTERVIEW's size."""
 
-import csv
-import datetime
 import random
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from benchmarks import recombining
+from benchmarks.harness import command, isolated
 from mediadialog.corpus.ledger import Ledger
 from mediadialog.corpus.readers.articles import read_articles
 from mediadialog.corpus.reading import Reading
-from mediadialog.corpus.sentences import split_sentences
+from mediadialog.workspace.outputs import atomic_folder, remove
 
-FULL_EPISODES, FULL_ROWS, FULL_WORDS = 105_848, 3_199_858, 126_700_000
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# The quickest labeller there is, so that the rest of the `label` stage shows. `labelling` times the default one.
+_BAG_OF_WORDS = f"classifiers.default={{model: mlp, base: {SMALL_ENCODER}, epochs: 3}}"
+_OUTPUTS = {"parse": "parsed", "validate": "valid", "split": "split", "index": "index"}
 
 
 @dataclass(frozen=True)
@@ -35,51 +39,38 @@ class Inputs:
     def dated_articles(self):
         return [article for article in read_articles(self.articles, Ledger()) if article.date and article.title]
 
-    def release(self, scale):
-        """A corpus in the Kaggle layout with `scale` times INTERVIEW's episodes, rows and words."""
-        folder = self.scratch / f"release-{scale}"
+    def recombined(self, scale):
+        """A folder with `transcripts`, in the Kaggle layout, and `articles`."""
+        folder = self.scratch / f"recombined-{scale:g}"
         if not folder.exists():
-            draft = self.scratch / "draft"
-            draft.mkdir(parents=True, exist_ok=True)
-            _recombine(self.episodes(), round(FULL_EPISODES * scale), draft)
-            draft.rename(folder)
+            isolated(partial(self._recombine, scale, folder))
         return folder
 
+    def _recombine(self, scale, folder):
+        with atomic_folder(folder) as draft:
+            recombining.write_release(self.episodes(), scale, draft / "transcripts")
+            recombining.write_articles(self.dated_articles(), scale, draft / "articles")
 
-def _recombine(episodes, count, folder):
-    """Each episode borrows a real one's speakers, and fills its rows with real sentences from all over the corpus."""
-    draw, sentences = random.Random(0), {True: [], False: []}
-    for turn in (turn for episode in episodes for turn in episode.turns):
-        sentences[turn.role == "host"] += split_sentences(turn.text)
-    words_a_sentence = sum(len(s.split()) for pool in sentences.values() for s in pool) / sum(
-        map(len, sentences.values())
-    )
-    sentences_a_row = FULL_WORDS / FULL_ROWS / words_a_sentence
-    paragraphs = sum(turn.lines for episode in episodes for turn in episode.turns) / len(episodes)
-    kept = FULL_ROWS / FULL_EPISODES / paragraphs
-    with (
-        (folder / "episodes.csv").open("w", newline="") as headings,
-        (folder / "utterances.csv").open("w", newline="") as rows,
-    ):
-        headings, rows = csv.writer(headings), csv.writer(rows)
-        headings.writerow(["id", "program", "title", "episode_date"])
-        rows.writerow(["episode", "episode_order", "speaker", "utterance"])
-        for number in draw.sample(range(count), count):
-            model = draw.choice(episodes)
-            headings.writerow(
-                [
-                    number,
-                    model.program,
-                    model.title,
-                    datetime.date(1999, 1, 8) + datetime.timedelta(draw.randrange(7500)),
-                ]
-            )
-            speakers = [turn for turn in model.turns for _ in range(turn.lines)]
-            for order in range(max(4, round(len(speakers) * kept))):
-                turn = speakers[order % len(speakers)]
-                text = " ".join(
-                    draw.choices(
-                        sentences[turn.role == "host"], k=max(1, round(draw.uniform(0.3, 1.7) * sentences_a_row))
-                    )
-                )
-                rows.writerow([number, order, turn.speaker.upper() + ", HOST" * (turn.role == "host"), text])
+    def new_workspace(self, name, *options):
+        folder = self.scratch / name
+        remove(folder)
+        command("mediadialog", "init", folder, *options)
+        return folder
+
+    def sources(self, scale):
+        """As options of `init`. A scale of None is the given data."""
+        made = scale and self.recombined(scale)
+        given = {"transcripts": self.transcripts, "articles": self.articles}
+        return [f"--{kind}={path}" for kind in given for path in ([made / kind] if made else given[kind])]
+
+    def workspace(self, scale, *, through=None):
+        """Kept between groups. Its raw data is gathered, and its stages have run up to `through`."""
+        folder = self.scratch / f"workspace-{scale or 'given'}"
+        if not (folder / "data" / "raw" / "articles").exists():
+            self.new_workspace(folder.name, *self.sources(scale), "--set", _BAG_OF_WORDS)
+            command("dvc", "repro", "scrape", cwd=folder)
+        stages = list(_OUTPUTS)
+        for stage in stages[: stages.index(through) + 1] if through else ():
+            if not (folder / "data" / _OUTPUTS[stage]).exists():
+                command("mediadialog", "stage", stage, cwd=folder)
+        return folder

@@ -1,48 +1,39 @@
 """Whole-interview queries with the date rule: against bm25s in process, and against plain `match` on OpenSearch."""
 
 from functools import partial
+from itertools import islice
 
 from benchmarks.harness import Comparison, isolated, timed
 
 LIMIT = 50
-SERVER_QUERIES = 200
+EMBEDDED_QUERIES, SERVER_QUERIES = 2500, 200
 
 
-def _prepare(inputs):
-    from mediadialog.corpus.store import write_articles
-    from mediadialog.retrieval.config import RetrievalConfig
-    from mediadialog.retrieval.engines import build_index
-
-    folder = inputs.scratch / "index"
-    folder.mkdir(parents=True, exist_ok=True)
-    write_articles(folder / "articles.parquet", inputs.dated_articles())
-    with timed() as result:
-        build_index(folder, folder, folder, RetrievalConfig(), owner=folder)
-    return result
-
-
-def _load(inputs, count=None):
+def _load(workspace, count):
+    """An even spread of the workspace's episodes, as queries."""
+    from mediadialog.corpus.store import read_episodes
     from mediadialog.retrieval.candidates import make_queries
     from mediadialog.retrieval.documents import Documents
     from mediadialog.retrieval.links import readable_text
 
-    documents, episodes = Documents(inputs.scratch / "index" / "documents.parquet"), inputs.episodes()
+    documents = Documents(workspace / "data" / "index" / "documents.parquet")
+    episodes = list(islice(read_episodes(workspace / "data" / "valid"), EMBEDDED_QUERIES))
     queries = make_queries(episodes, [readable_text(episode, "oracle") for episode in episodes], documents, "oracle")
     queries = [query for query in queries if query.visible >= LIMIT]
-    return documents, queries[:: max(1, len(queries) // count)][:count] if count else queries
+    return documents, queries[:: max(1, len(queries) // count)][:count]
 
 
-def ours_embedded(inputs, count=None):
+def ours_embedded(workspace, count=EMBEDDED_QUERIES):
     from mediadialog.retrieval.embedded import EmbeddedIndex
 
-    (_, queries), index = _load(inputs, count), EmbeddedIndex(inputs.scratch / "index")
+    (_, queries), index = _load(workspace, count), EmbeddedIndex(workspace / "data" / "index")
     index.search(queries[:40], LIMIT)
     with timed(len(queries)) as result:
         result.output = [hits.documents.tolist() for hits in index.search(queries, LIMIT)]
     return result
 
 
-def rival_embedded(inputs):
+def rival_embedded(workspace):
     """bm25s takes one mask a call. So it is timed at its best, in one call with no date rule, and checked with one."""
     import bm25s
     import numpy as np
@@ -51,7 +42,7 @@ def rival_embedded(inputs):
     from mediadialog.retrieval.terms import term_lists
     from mediadialog.workspace.processes import core_count
 
-    documents, queries = _load(inputs)
+    documents, queries = _load(workspace, EMBEDDED_QUERIES)
     index = bm25s.BM25(k1=K1, b=B, method="lucene", backend="numba")
     index.index(
         [terms for _, texts in documents.blocks() for terms in term_lists(texts).to_list()], show_progress=False
@@ -66,16 +57,16 @@ def rival_embedded(inputs):
         search(queries)
     numbers = np.arange(len(documents))
     result.output = [
-        search([query], weight_mask=(numbers < query.visible).astype(np.float32))[0].tolist() for query in queries[:300]
+        search([query], weight_mask=(numbers < query.visible).astype(np.float32))[0].tolist() for query in queries[:200]
     ]
     return result
 
 
-def on_server(inputs, url, *, ours):
+def on_server(workspace, url, *, ours):
     from mediadialog.retrieval.opensearch import OpenSearchIndex, connect, count_terms
     from mediadialog.retrieval.terms import term_lists
 
-    (documents, queries), folder = _load(inputs, SERVER_QUERIES), inputs.scratch / "server"
+    (documents, queries), folder = _load(workspace, SERVER_QUERIES), workspace / "terms"
     if not folder.exists():
         folder.mkdir()
         count_terms(documents, folder)
@@ -118,26 +109,27 @@ def same_ranking(ours, theirs):
     return f"{same} of {len(theirs)} top tens in the same order"
 
 
+def _corpora(inputs, scale):
+    yield "given articles", inputs.workspace(None, through="index")
+    yield f"{scale:g} of full size", inputs.workspace(scale, through="index")
+
+
 def embedded(inputs):
-    isolated(partial(_prepare, inputs))
-    return [
-        Comparison(
-            "Embedded retrieval",
-            "queries",
-            partial(ours_embedded, inputs),
-            {"bm25s with numba": partial(rival_embedded, inputs)},
-            same_ranking,
-        )
-    ]
+    for size, workspace in _corpora(inputs, max(inputs.scales)):
+        ours, rivals = partial(ours_embedded, workspace), {"bm25s with numba": partial(rival_embedded, workspace)}
+        yield Comparison(f"Embedded retrieval, {size}", "queries", ours, rivals, same_ranking)
 
 
 def opensearch(inputs):
     from mediadialog.retrieval.server import data_folder, local_server
     from mediadialog.workspace.outputs import remove
 
-    isolated(partial(_prepare, inputs))
-    with local_server(inputs.scratch) as url:
-        ours, match = (isolated(partial(on_server, inputs, url, ours=side)) for side in (True, False))
-    remove(data_folder(inputs.scratch))
-    rivals = {"one `match` at a time": match, "our embedded engine": partial(ours_embedded, inputs, SERVER_QUERIES)}
-    return [Comparison("OpenSearch retrieval", "queries", ours, rivals, overlap)]
+    for size, workspace in _corpora(inputs, min(inputs.scales)):
+        with local_server(workspace) as url:
+            ours, match = (isolated(partial(on_server, workspace, url, ours=side)) for side in (True, False))
+        remove(data_folder(workspace))
+        rivals = {
+            "one `match` at a time": match,
+            "our embedded engine": partial(ours_embedded, workspace, SERVER_QUERIES),
+        }
+        yield Comparison(f"OpenSearch retrieval, {size}", "queries", ours, rivals, overlap)

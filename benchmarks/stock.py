@@ -1,11 +1,13 @@
 """Stock Transformers' strongest recipes, with the same fused activation, precision and optimizer as ours."""
 
 import torch
-from transformers import AttentionInterface, AutoModelForCausalLM
+from torch.nn.utils.rnn import pad_sequence
+from transformers import AttentionInterface, AutoModelForCausalLM, BartConfig, BartForConditionalGeneration
 
+from mediadialog.generation.encoding import Segment
 from mediadialog.training.devices import autocast, device, uses_bf16
 from mediadialog.training.pretrained import load_model
-from mediadialog.training.sequences import fill
+from mediadialog.training.sequences import by_length, fill
 
 
 def _varlen(module, query, key, value, mask, *, cu_seq_lens_q, max_length_q, scaling=None, **_):
@@ -20,12 +22,19 @@ def _varlen(module, query, key, value, mask, *, cu_seq_lens_q, max_length_q, sca
 AttentionInterface.register("stock_varlen", _varlen)
 
 
+def _for_inference(model, precision):
+    return model.to(device(), torch.bfloat16 if uses_bf16(precision) else torch.float32).eval()
+
+
 def inference_model(base, precision="auto"):
-    return (
-        load_model(AutoModelForCausalLM, base)
-        .to(device(), torch.bfloat16 if uses_bf16(precision) else torch.float32)
-        .eval()
-    )
+    return _for_inference(load_model(AutoModelForCausalLM, base), precision)
+
+
+def bart_like(linker, vocabulary):
+    sizes = {"layers": linker.layers, "attention_heads": linker.width // 32, "ffn_dim": 4 * linker.width}
+    both = {f"{half}_{name}": size for half in ("encoder", "decoder") for name, size in sizes.items()}
+    config = BartConfig(vocab_size=vocabulary, d_model=linker.width, **both)
+    return _for_inference(BartForConditionalGeneration(config), "auto")
 
 
 def padded_inputs(batch):
@@ -35,6 +44,20 @@ def padded_inputs(batch):
         "attention_mask": batch.mask,
         "labels": ids.masked_fill(batch.padded("targets", -1) < 0, -100),
     }
+
+
+def bart_inputs(batch):
+    is_source = batch.padded("segments", Segment.TARGET) != Segment.TARGET
+    ids, scored, longest = batch.padded("ids"), batch.padded("targets", -1) >= 0, is_source.sum(dim=1).max()
+    labels = pad_sequence(ids[scored].split(scored.sum(dim=1).tolist()), batch_first=True, padding_value=-100)
+    return {"input_ids": ids[:, :longest], "attention_mask": is_source[:, :longest], "labels": labels}
+
+
+@torch.no_grad()
+def summed_loss(model, examples, make_inputs=padded_inputs):
+    groups = by_length(examples.lengths, 16384 if device().type == "cuda" else 2048, padded=True)
+    batches = (make_inputs(examples.batch(group, device())) for group in groups)
+    return sum(model(**inputs, use_cache=False, num_items_in_batch=1).loss.item() for inputs in batches)
 
 
 def flattened_inputs(batch):

@@ -1,8 +1,9 @@
 """Generator training against stock Transformers, with equal tokens a step and equal dropout."""
 
+import pickle
 from functools import partial
 
-from benchmarks.harness import Comparison, Result, timed
+from benchmarks.harness import Comparison, Result, isolated, timed
 
 WARM_UP_STEPS = 3
 RECIPES = {
@@ -13,7 +14,7 @@ RECIPES = {
 RATES = (5e-5, 2e-4)
 
 
-def _config(inputs, history, **settings):
+def training_config(inputs, history, **settings):
     from mediadialog.generation.config import GeneratorConfig
 
     return GeneratorConfig(
@@ -49,23 +50,27 @@ def _trainer(config, recipe):
     )
 
 
-def throughput(inputs, history, recipe=None):
+def _store_examples(inputs, split, history, path):
+    from mediadialog.corpus.store import read_episodes
+
+    encoded = encode(training_config(inputs, history), read_episodes(split, split="train"))
+    path.write_bytes(pickle.dumps((encoded.sequences, len(encoded.targets))))
+
+
+def throughput(inputs, history, stored, recipe=None):
     """Host turns a second: the timed steps' tokens a second, times the whole corpus's turns a token."""
     from mediadialog.training.sequences import epoch_steps
 
-    config = _config(inputs, history)
-    encoded = encode(config, inputs.two_party())
-    examples, (take_step, _, _) = encoded.sequences, _trainer(config, recipe)
-    steps = [
-        step
-        for epoch in range(9)
-        for step in epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=epoch)
-    ]
+    config = training_config(inputs, history)
+    with stored.open("rb") as stream:
+        examples, turns = pickle.load(stream)
+    take_step, _, _ = _trainer(config, recipe)
+    steps = epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=0)
     for step in steps[:WARM_UP_STEPS]:
         take_step(examples, step)
     steps = steps[WARM_UP_STEPS : WARM_UP_STEPS + inputs.steps]
     tokens = sum(examples.lengths[step].sum() for step in steps)
-    with timed(tokens * len(encoded.targets) / examples.lengths.sum()) as result:
+    with timed(tokens * turns / examples.lengths.sum()) as result:
         for step in steps:
             take_step(examples, step)
     return result
@@ -76,22 +81,21 @@ def _learning_curve(inputs, history, recipe, rate, checks=6):
     import numpy as np
     import torch
 
-    from benchmarks.stock import padded_inputs
+    from benchmarks.stock import summed_loss
     from mediadialog.training.config import ComputeConfig
-    from mediadialog.training.devices import autocast, device
+    from mediadialog.training.devices import autocast
     from mediadialog.training.loop import mean_loss
-    from mediadialog.training.sequences import by_length, epoch_steps
+    from mediadialog.training.sequences import epoch_steps
 
-    config, episodes = _config(inputs, history, learning_rate=rate), inputs.two_party()[: 8 * inputs.steps]
+    config, episodes = training_config(inputs, history, learning_rate=rate), inputs.two_party()[: 8 * inputs.steps]
     held_out = len(episodes) // 8
     examples, dev = encode(config, episodes[held_out:]).sequences, encode(config, episodes[:held_out]).sequences
     take_step, optimizer, model = _trainer(config, recipe)
     steps, seconds, curve = epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=0), 0.0, []
 
     def stock_loss():
-        with torch.no_grad(), autocast("auto"), torch.compiler.set_stance("force_eager"):
-            batches = (padded_inputs(dev.batch(group, device())) for group in by_length(dev.lengths, 2048, padded=True))
-            return sum(model.eval()(**batch, num_items_in_batch=int(dev.counts.sum())).loss.item() for batch in batches)
+        with autocast("auto"), torch.compiler.set_stance("force_eager"):
+            return summed_loss(model.eval(), dev) / dev.counts.sum()
 
     for numbers in np.array_split(np.arange(len(steps)), checks):
         model.train()
@@ -107,7 +111,6 @@ def _learning_curve(inputs, history, recipe, rate, checks=6):
 
 def time_to_quality(inputs):
     """Each side's step size is tuned on dev. The goal is the rival's best dev loss."""
-    from benchmarks.harness import isolated
 
     def best_curve(history, recipe):
         curves = [isolated(partial(_curve_result, inputs, history, recipe, rate)) for rate in RATES]
@@ -124,12 +127,14 @@ def _curve_result(*arguments):
     return Result(output=_learning_curve(*arguments))
 
 
-def comparisons(inputs):
-    from benchmarks.harness import isolated
-
-    rivals = {name: isolated(partial(throughput, inputs, 5, recipe)) for name, recipe in RECIPES.items()}
+def training(inputs):
+    split = inputs.workspace(max(inputs.scales), through="split") / "data" / "split"
+    sides = {}
+    for history in ("dialog", 5):
+        stored = inputs.scratch / f"examples-{history}.pickle"
+        isolated(partial(_store_examples, inputs, split, history, stored))
+        sides[history] = partial(throughput, inputs, history, stored)
+    rivals = {name: isolated(partial(sides[5], recipe)) for name, recipe in RECIPES.items()}
     strongest = dict([max(rivals.items(), key=lambda rival: rival[1].rate)])
-    return [
-        Comparison("Training, whole dialogs", "turns", partial(throughput, inputs, "dialog"), rivals),
-        Comparison("Training, `history: 5`", "turns", partial(throughput, inputs, 5), strongest),
-    ]
+    yield Comparison("Training, whole dialogs", "turns", sides["dialog"], rivals)
+    yield Comparison("Training, `history: 5`", "turns", sides[5], strongest)

@@ -10,8 +10,9 @@ from mediadialog.corpus.config import SplitConfig, ValidationConfig
 from mediadialog.corpus.parsing import parse_corpus
 from mediadialog.corpus.reading import Reading
 from mediadialog.corpus.splits import assign_split, split_corpus
-from mediadialog.corpus.store import read_episodes, read_stored_articles, write_episodes
+from mediadialog.corpus.store import read_episodes, write_episodes
 from mediadialog.corpus.validation.gate import examine, store_valid
+from mediadialog.workspace.tables import read_table
 from tests.tiny import SAMPLE, cli
 
 
@@ -63,7 +64,7 @@ def test_quarantined_records_are_set_aside(faulty, tmp_path):
     parse_corpus(Reading(), [Path("faulty.json")], [Path("articles.csv")], parsed)
     store_valid(parsed, valid, examine(parsed, ValidationConfig(), SplitConfig()))
     assert set(faulty) - {episode.id for episode in read_episodes(valid)} == {*faulty[3:7], "rerun", "broken"}
-    assert [article.title for article in read_stored_articles(valid / "articles.parquet")] == ["A"]
+    assert read_table(valid / "articles.parquet")["title"].to_pylist() == ["A"]
 
 
 def test_hundreds_of_faults_are_all_listed():

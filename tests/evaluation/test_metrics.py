@@ -8,7 +8,8 @@ import sacrebleu
 from mediadialog.evaluation.control import score_with_unrelated
 from mediadialog.evaluation.harness import score_targets
 from mediadialog.evaluation.host_matching import losses_by_host, match_hosts, rank_scores
-from mediadialog.evaluation.metrics import AGAINST_GOLD, LIKELIHOOD, OF_ANY_TURN
+from mediadialog.evaluation.likelihood import LIKELIHOOD
+from mediadialog.evaluation.metrics import AGAINST_GOLD, OF_ANY_TURN
 from mediadialog.evaluation.phrases import find_phrases
 from mediadialog.evaluation.replies import Case, count_replies
 from mediadialog.evaluation.specificity import Specificity

@@ -99,7 +99,3 @@ def write_articles(path: Path, articles: Iterable[Article]) -> None:
     with row_writer(path, ARTICLES, group_rows=4096) as writer:
         for article in articles:
             writer.extend([article])
-
-
-def read_stored_articles(path: Path) -> Iterator[Article]:
-    return (Article(**record) for record in read_records(path))

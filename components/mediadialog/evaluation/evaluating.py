@@ -1,6 +1,5 @@
 """Everything that is measured of one generator. The model's half runs without spaCy or sacreBLEU."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,6 +10,7 @@ from mediadialog.evaluation.config import EvaluationConfig
 from mediadialog.evaluation.control import score_with_unrelated
 from mediadialog.evaluation.harness import generate_replies, score_targets, some_dialogs
 from mediadialog.evaluation.host_matching import match_hosts
+from mediadialog.evaluation.likelihood import overall
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.training.config import ComputeConfig
@@ -39,9 +39,7 @@ def evaluate_generator(
         "config": generator.config.model_dump(),
         "evaluation": config.model_dump(),
         "protocol": "oracle" if oracle else "causal",
-        "perplexity": math.exp(
-            sum(tables["test_scores"]["loss"].to_pylist()) / sum(tables["test_scores"]["tokens"].to_pylist())
-        ),
+        "perplexity": overall("perplexity", tables["test_scores"]),
         "test_targets": len(tables["test_scores"]),
         "test_targets_cut": sum(tables["test_scores"]["cut"].to_pylist()),
         "generated_targets": len(replies),

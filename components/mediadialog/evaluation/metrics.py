@@ -1,23 +1,13 @@
-"""Each metric, as a statistic of columns that are summed over targets."""
-
-import math
-from collections.abc import Mapping
-
-import numpy as np
+"""Each metric of written turns, as a statistic of columns that are summed over targets."""
 
 from mediadialog.evaluation.bleu import bleu
-from mediadialog.statistics.bootstrap import Floats, Statistic, divide, ratio
-
-
-def perplexity(totals: Mapping[str, Floats]) -> Floats:
-    return np.exp(divide(totals["loss"], totals["tokens"]))
+from mediadialog.statistics.bootstrap import Statistic, ratio
 
 
 def _jaccard(phrases: str, reference: str) -> Statistic:
     return ratio(f"{phrases}_in_{reference}", f"{phrases}_or_{reference}", 100)
 
 
-LIKELIHOOD: dict[str, Statistic] = {"perplexity": perplexity, "bits_per_byte": ratio("loss", "bytes", 1 / math.log(2))}
 AGAINST_GOLD: dict[str, Statistic] = {
     "bleu1": bleu(1),
     "bleu4": bleu(4),

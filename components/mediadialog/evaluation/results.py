@@ -7,11 +7,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from mediadialog.evaluation.metrics import AGAINST_GOLD, HOST_MATCHING, LIKELIHOOD, OF_ANY_TURN
+from mediadialog.evaluation.likelihood import LIKELIHOOD
+from mediadialog.evaluation.metrics import AGAINST_GOLD, HOST_MATCHING, OF_ANY_TURN
 from mediadialog.evaluation.phrases import find_phrases
 from mediadialog.evaluation.replies import Case, count_replies
 from mediadialog.evaluation.specificity import Specificity
-from mediadialog.statistics.bootstrap import Estimate, Floats, Statistic, cluster_totals, estimate, resampled
+from mediadialog.statistics.bootstrap import Estimate, Floats, Statistic, estimate, resampled_statistics
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.tables import read_table, write_table
 
@@ -53,7 +54,4 @@ class Results:
         return read_table(self.folder / "replies.parquet").to_pylist()
 
     def _draw(self, table_name: str, statistics: Mapping[str, Statistic]) -> dict[str, Floats]:
-        table = read_table(self.folder / f"{table_name}.parquet")
-        columns = {name: table[name].to_numpy() for name in table.column_names if name != "episode"}
-        totals = resampled(cluster_totals(table["episode"].to_pylist(), columns))
-        return {name: statistic(totals) for name, statistic in statistics.items()}
+        return resampled_statistics(read_table(self.folder / f"{table_name}.parquet"), statistics)

@@ -58,6 +58,8 @@ generators:
   speaker-dialogpt: {<<: *arxiv, base: microsoft/DialoGPT-small, speakers: true}
   # Ours: on the papers' base, and then on a modern one
   best-gpt2: &best {links: retrieved, labels: labelled, guest_loss: true, requests: true, epochs: 2}
+  best-gpt2-ungrounded: {<<: *best, links: none}
+  best-gpt2-passages: {<<: *best, grounding: passages, grounding_tokens: 256}
   best: {<<: *best, base: HuggingFaceTB/SmolLM2-135M, max_tokens: 2048, grounding: passages, grounding_tokens: 256, learning_rate: 0.0002}
 
 # arXiv paper, Table 2. Give each corpus its path; CALLHOME needs a licence from the LDC.

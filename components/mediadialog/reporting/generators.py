@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from mediadialog.evaluation.likelihood import best_causal
 from mediadialog.evaluation.results import Results
 from mediadialog.reporting.plots import Plot, dot_plot, line_plot
 from mediadialog.statistics.bootstrap import Estimate, estimate
@@ -27,10 +28,8 @@ class GeneratorSection:
 
     @property
     def best(self) -> str:
-        """By dev bits per byte, among the causal rows if there are any."""
-        return min(
-            self.results, key=lambda name: (self._is_oracle(name), self.estimates[name]["dev_bits_per_byte"].value)
-        )
+        """The best causal row, or else the first."""
+        return best_causal({name: found.folder for name, found in self.results.items()}) or next(iter(self.results))
 
     def label(self, name: str) -> str:
         return f"{name} (oracle)" if self._is_oracle(name) else name

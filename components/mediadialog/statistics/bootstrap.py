@@ -41,6 +41,13 @@ def resampled(totals: Mapping[str, Floats], *, seed: int = 0) -> dict[str, Float
     return dict(zip(totals, np.array([matrix.sum(axis=0), *draws]).T, strict=True))
 
 
+def resampled_statistics(table: Any, statistics: Mapping[str, Statistic]) -> dict[str, Floats]:
+    """Over resamples of the episodes in an Arrow table, whose other columns are numbers."""
+    columns = {name: table[name].to_numpy() for name in table.column_names if name != "episode"}
+    totals = resampled(cluster_totals(table["episode"].to_pylist(), columns))
+    return {name: statistic(totals) for name, statistic in statistics.items()}
+
+
 def estimate(values: Floats) -> Estimate:
     """From a statistic of `resampled` totals."""
     observed, draws = values[0], values[1:][np.isfinite(values[1:])]

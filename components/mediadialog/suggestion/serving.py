@@ -1,15 +1,15 @@
 """The served model: the one that `suggest` uses, kept where retraining cannot touch it."""
 
 import hashlib
-import math
 import os
 import shutil
-from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from mediadialog.evaluation.likelihood import best_causal, overall
 from mediadialog.training.config import ComputeConfig
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json, remove, write_json
@@ -42,21 +42,14 @@ def _digest(*paths: Path) -> str:
     return digest.hexdigest()[:12]
 
 
-def _bits_per_byte(scores: Any, episodes: Sequence[str] | None = None) -> float:
-    scores = scores if episodes is None else scores.filter(pc.field("episode").isin(episodes))
-    return pc.sum(scores["loss"]).as_py() / pc.sum(scores["bytes"]).as_py() / math.log(2)
-
-
 def from_pipeline(workspace: Workspace, name: str | None = None) -> Served | None:
     """A row as the pipeline last left it: the one named, or the best causal one by dev bits per byte."""
     parameters = read_yaml(workspace.params)
     rows = {row: workspace.result("generators", row) for row in parameters["generators"]}
     if name is not None and name not in rows:
         raise InputError(f"params.yaml has no generators.{name}. It has: {', '.join(rows)}.")
-    ready = [row for row, results in rows.items() if results.exists() and workspace.model("generators", row).exists()]
-    if name is None:
-        causal = [row for row in ready if read_json(rows[row] / "summary.json")["protocol"] == "causal"]
-        name = min(causal, key=lambda row: _bits_per_byte(read_table(rows[row] / "dev_scores.parquet")), default=None)
+    ready = {row: path for row, path in rows.items() if path.exists() and workspace.model("generators", row).exists()}
+    name = name or best_causal(ready)
     if name is None or name not in ready:
         return None
     data, labeller = workspace.data, workspace.model("classifiers", parameters["labeller"])
@@ -110,10 +103,11 @@ def _compare(
     workspace: Workspace, candidate: Served, incumbent: Served, compute: ComputeConfig
 ) -> tuple[float, float] | None:
     """On today's dev dialogs, less any that the incumbent was trained on. None when that leaves nothing."""
+    bits_per_byte = partial(overall, "bits_per_byte")
     new_scores = read_table(candidate.results / "dev_scores.parquet")
     tables = ("episodes.parquet", "turns.parquet")
     if len({_digest(*(served.split / table for table in tables)) for served in (candidate, incumbent)}) == 1:
-        return _bits_per_byte(new_scores), _bits_per_byte(read_table(incumbent.results / "dev_scores.parquet"))
+        return bits_per_byte(new_scores), bits_per_byte(read_table(incumbent.results / "dev_scores.parquet"))
 
     from mediadialog.corpus.store import read_episodes
     from mediadialog.evaluation.harness import score_targets
@@ -128,7 +122,8 @@ def _compare(
     generator = Generator.load(incumbent.generator)
     links = read_links(workspace.data / ("none" if generator.config.links == "none" else "retrieved"))
     old_scores = score_targets(generator, make_dialogs(dev, links.by_episode, generator.config), compute)
-    return _bits_per_byte(new_scores, [episode.id for episode in dev]), _bits_per_byte(old_scores)
+    shared = pc.field("episode").isin([episode.id for episode in dev])
+    return bits_per_byte(new_scores.filter(shared)), bits_per_byte(old_scores)
 
 
 def _install(home: Path, served: Served) -> None:

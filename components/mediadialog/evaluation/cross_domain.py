@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from mediadialog.corpus.records import Episode, Split
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.corpus.store import read_episodes
+from mediadialog.evaluation.harness import score_targets
+from mediadialog.evaluation.likelihood import LIKELIHOOD
 from mediadialog.generation.config import CrossDomainConfig
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.fitting import fit_generator
-from mediadialog.statistics.bootstrap import cluster_totals, divide, estimate, resampled
+from mediadialog.statistics.bootstrap import estimate, resampled_statistics
 from mediadialog.training.config import ComputeConfig
 
 
@@ -40,13 +40,5 @@ def compare_domains(
         part(config.tuned_on, "train"), part(config.tuned_on, "dev"), tuning, compute, checkpoints=checkpoints
     )
     generator.prepare_for_inference()
-    perplexities = {}
-    for corpus in corpora:
-        encoded = generator.encoder.encode(part(corpus, "test"))
-        columns = {
-            "loss": generator.score(encoded, compute),
-            "tokens": np.array([t.end - t.start for t in encoded.targets]),
-        }
-        totals = resampled(cluster_totals([target.episode for target in encoded.targets], columns))
-        perplexities[corpus] = estimate(np.exp(divide(totals["loss"], totals["tokens"])))
-    return perplexities
+    scores = {corpus: score_targets(generator, part(corpus, "test"), compute) for corpus in corpora}
+    return {corpus: estimate(resampled_statistics(table, LIKELIHOOD)["perplexity"]) for corpus, table in scores.items()}
