@@ -1,7 +1,5 @@
 """Links from dialogs to documents, stored with all that a generator needs to read them."""
 
-import re
-import sys
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -12,13 +10,9 @@ import pyarrow as pa
 from mediadialog.corpus.records import Episode
 from mediadialog.corpus.targets import opening_turns
 from mediadialog.retrieval.config import Protocol
+from mediadialog.retrieval.passages import PassageChooser
 from mediadialog.workspace.outputs import read_json, write_json
 from mediadialog.workspace.tables import open_table, read_records, table_from_rows, write_table
-
-PASSAGE_WORDS = 60
-
-_SENTENCE_END = re.compile(r"(?<=[.?!”\"])\s+(?=[A-Z“\"])|\n+")
-_WORD = re.compile(r"\w{4,}")
 
 
 class Link(NamedTuple):
@@ -76,13 +70,9 @@ def make_links(documents: Path, chosen: Sequence[Sequence[int]], queries: Sequen
         for number in numbers:
             askers.setdefault(number, []).append(row)
     links: dict[tuple[int, int], Link] = {}
-    asked = [frozenset(map(sys.intern, _WORD.findall(query.lower()))) for query in queries]
+    chooser = PassageChooser(queries)
     for number, document in _read_documents(documents, sorted(askers)):
-        passages = [(passage, set(_WORD.findall(passage.lower()))) for passage in split_passages(document["text"])]
-        for row in askers[number]:
-            # Longer words are rarer, and count for more.
-            overlaps = [sum(map(len, words & asked[row])) for _, words in passages]
-            best = passages[overlaps.index(max(overlaps))][0]
+        for row, best in zip(askers[number], chooser.best(document["text"], askers[number]), strict=True):
             links[row, number] = Link(document["id"], document["title"], best, str(document["date"]), document["url"])
     return [[links[row, number] for number in numbers] for row, numbers in enumerate(chosen)]
 
@@ -95,14 +85,3 @@ def _read_documents(path: Path, numbers: list[int]) -> Iterator[tuple[int, dict[
             rows = file.read_row_group(group).take([number - first for number in here])
             yield from zip(here, rows.to_pylist(), strict=True)
         first = last
-
-
-def split_passages(body: str) -> list[str]:
-    """Runs of whole sentences, each of at most PASSAGE_WORDS words."""
-    passages: list[list[str]] = [[]]
-    for sentence in _SENTENCE_END.split(body):
-        words = sentence.split()
-        if passages[-1] and len(passages[-1]) + len(words) > PASSAGE_WORDS:
-            passages.append([])
-        passages[-1] += words
-    return [" ".join(words[:PASSAGE_WORDS]) for words in passages]
