@@ -68,6 +68,15 @@ def test_bf16_stays_close_to_fp32(models, sample, base):
     np.testing.assert_allclose(quick.score(encoded, COMPUTE), exact.score(encoded, COMPUTE), rtol=3e-3)
 
 
+@pytest.mark.parametrize("model", ["rezero", "memnet"])
+def test_an_encoder_decoder_in_bf16_stays_close_to_fp32(models, sample, model):
+    exact, _, encoded = make(models.gpt2, sample, model=model, **SCRATCH)
+    shake(exact)
+    quick = make(models.gpt2, sample, model=model, precision="bf16", **SCRATCH)[0]
+    quick.model.load_state_dict(exact.model.state_dict())
+    np.testing.assert_allclose(quick.score(encoded, COMPUTE), exact.score(encoded, COMPUTE), rtol=1e-2)
+
+
 @pytest.mark.parametrize(("base", "tokens"), [("gpt2", 90), ("llama", 90), ("neo", 3)])
 def test_greedy_decoding_matches_generate(models, sample, base, tokens):
     generator, _, encoded = make(getattr(models, base), sample)

@@ -6,17 +6,22 @@ from typing import Any, NamedTuple
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.encoding import UNSCORED, Segment
 from mediadialog.generation.sampling import Decoder
 from mediadialog.generation.turn_model import TurnModel
 from mediadialog.training.cross_entropy import token_losses
+from mediadialog.training.grid import Grid
 from mediadialog.training.sequences import Batch
 
 _HEAD_WIDTH = 32
 _SHARPNESS = 8.0
+
+
+def _unit(heads: Tensor) -> Tensor:
+    """With no norm anywhere else, unbounded scores overflow within some dozens of steps."""
+    return F.normalize(heads, dim=2).to(heads.dtype)
 
 
 class _Attention(nn.Module):
@@ -28,18 +33,14 @@ class _Attention(nn.Module):
             nn.Linear(width, 2 * width),
         )
 
-    def keys(self, states: Tensor) -> Tensor:
-        """[2, sequences, heads, tokens, head width]"""
-        return self.key_value(states).unflatten(2, (2, -1, _HEAD_WIDTH)).permute(2, 0, 3, 1, 4)
+    def keys(self, states: Tensor, grid: Grid) -> Tensor:
+        """[2, sequences, heads, longest, head width] from [tokens, width]."""
+        key, value = self.key_value(states).unflatten(1, (2, -1, _HEAD_WIDTH)).unbind(1)
+        return grid.spread(torch.stack([_unit(key), value], dim=1)).permute(2, 0, 3, 1, 4)
 
-    def forward(self, states: Tensor, keys: Tensor, mask: Tensor | None = None, *, causal: bool = False) -> Tensor:
-        query = self.query(states).unflatten(2, (-1, _HEAD_WIDTH)).transpose(1, 2)
-        # With no norm anywhere else, unbounded scores overflow within some dozens of steps.
-        query, key = (F.normalize(part, dim=3).to(keys.dtype) for part in (query, keys[0]))
-        attended = F.scaled_dot_product_attention(
-            query, key, keys[1], attn_mask=mask, is_causal=causal, scale=_SHARPNESS
-        )
-        return self.output(attended.transpose(1, 2).flatten(2))
+    def forward(self, states: Tensor, grid: Grid, keys: Tensor, mask: Tensor | None) -> Tensor:
+        query = _unit(self.query(states).unflatten(1, (-1, _HEAD_WIDTH)))
+        return self.output(grid.attend(query, keys[0], keys[1], mask, _SHARPNESS).flatten(1))
 
 
 class _Layer(nn.Module):
@@ -110,18 +111,19 @@ class EncoderDecoder(TurnModel):
         )
         # Positions count back from the target, so that a longer headline does not move the history.
         positions = (is_source.sum(dim=1, keepdim=True) - torch.arange(1, longest + 1, device=ids.device)).clamp(min=0)
-        states, mask = self._embed(ids, positions, segments), is_source[:, None, None, :]
+        grid, mask = Grid(is_source), is_source[:, None, None, :]
+        states = self._embed(*map(grid.gather, (ids, positions, segments)))
         if self._memory:
             mask = (mask & (documents[:, None, :, None] == documents[:, None, None, :])) | ~is_source[:, None, :, None]
         for layer in self.encoder:
-            states = layer.add(states, layer.own(states, layer.own.keys(states), mask))
+            states = layer.add(states, layer.own(states, grid, layer.own.keys(states, grid), mask))
             states = layer.add(states, layer.dense(states))
         bias = (
-            self._document_weights(states, documents, is_source)
+            self._document_weights(grid.spread(states), documents, is_source)
             if self._memory
             else torch.zeros_like(is_source, dtype=states.dtype)
         )
-        keys = [layer.source.keys(states) for layer in self.decoder_layers]
+        keys = [layer.source.keys(states, grid) for layer in self.decoder_layers]
         copyable = (
             ids.masked_fill(documents == 0, -1).sort(descending=True).values[:, : int((documents > 0).sum(1).max())]
         )
@@ -139,18 +141,23 @@ class EncoderDecoder(TurnModel):
         weights = likeness.masked_fill(sizes[:, 1:] == 0, -1e4).log_softmax(dim=1)[:, :, 0]
         return F.pad(weights, (1, 0)).gather(1, documents)
 
-    def write(self, ids: Tensor, source: _Source, past: list[Tensor] | None = None) -> Tensor:
-        """[sequences, tokens, width]. With `past`, each layer's earlier keys, `ids` is one token and `past` grows."""
-        first = past[0].shape[3] if past else 0
-        positions = torch.arange(first, first + ids.shape[1], device=ids.device)
+    def write(self, ids: Tensor, sizes: Tensor, source: _Source, past: list[Tensor] | None = None) -> Tensor:
+        """[tokens, width] from sequences of these `sizes`, laid end to end.
+
+        With `past`, each layer's earlier keys, every sequence is one token and `past` grows.
+        """
+        first, columns = past[0].shape[3] if past else 0, torch.arange(int(sizes.max()), device=ids.device)
+        grid = Grid(columns < sizes[:, None])
+        earlier = (columns <= columns[:, None]).expand(len(sizes), 1, -1, -1) if past is None else None
+        positions = first + grid.gather(columns.expand_as(grid.mask))
         states = self._embed(ids, positions, torch.full_like(ids, Segment.TARGET))
         for number, layer in enumerate(self.decoder_layers):
-            keys = layer.own.keys(states)
+            keys = layer.own.keys(states, grid)
             if past is not None:
                 keys = torch.cat([past[number], keys], dim=3) if first else keys
                 past[number : number + 1] = [keys]
-            states = layer.add(states, layer.own(states, keys, causal=past is None))
-            states = layer.add(states, layer.source(states, source.keys[number], source.bias))
+            states = layer.add(states, layer.own(states, grid, keys, earlier))
+            states = layer.add(states, layer.source(states, grid, source.keys[number], source.bias))
             states = layer.add(states, layer.dense(states))
         return states
 
@@ -159,16 +166,20 @@ class EncoderDecoder(TurnModel):
         logits = F.linear(self.norm(states), self.words.weight, self.word_bias)
         if self.copy_bonus is None:
             return logits
-        return logits.scatter_add_(1, copyable.clamp(min=0), (self.copy_bonus * (copyable >= 0)).to(logits.dtype))
+        rows, columns = (copyable >= 0).nonzero(as_tuple=True)
+        return logits.index_put_((rows, copyable[rows, columns]), self.copy_bonus.to(logits.dtype), accumulate=True)
 
     def scored_tokens(self, batch: Batch) -> tuple[Tensor, Tensor]:
         ids, scored = batch.tokens["ids"], batch.tokens["targets"] != UNSCORED
         places = scored.nonzero()[:, 0]
         sizes = (batch.padded("targets", UNSCORED) != UNSCORED).sum(dim=1)
-        inputs = pad_sequence(list(ids[places - 1].split(sizes.tolist())), batch_first=True)
         source = self.read(batch)
-        states = self.write(inputs, source)[torch.arange(inputs.shape[1], device=ids.device) < sizes[:, None]]
-        return places, token_losses(self.logits(states, source.copyable.repeat_interleave(sizes, 0)), ids[places])
+        states = self.write(ids[places - 1], sizes, source)
+        # A narrow model's logits are most of its work, and a few rows of them stay in a CPU's cache.
+        rows = len(states) if self.training or states.is_cuda else 2 * states.shape[1]
+        pieces = (part.split(rows) for part in (states, source.copyable.repeat_interleave(sizes, 0), ids[places]))
+        losses = [token_losses(self.logits(*inputs), labels) for *inputs, labels in zip(*pieces, strict=True)]
+        return places, torch.cat(losses)
 
     def decoder(self, batch: Batch, sequences: Tensor, starts: Tensor) -> Decoder:
         return _StepDecoder(self, self.read(batch), sequences, batch.padded("ids")[sequences, starts - 1])
@@ -187,5 +198,5 @@ class _StepDecoder:
             keys, bias, copyable = self._source
             self._source = _Source([layer[:, kept] for layer in keys], bias[kept], copyable[kept])
             self._past = [layer[:, kept] for layer in self._past]
-        states = self._model.write(ids[:, None], self._source, self._past)
-        return self._model.logits(states[:, 0], self._source.copyable)
+        states = self._model.write(ids, torch.ones_like(ids), self._source, self._past)
+        return self._model.logits(states, self._source.copyable)

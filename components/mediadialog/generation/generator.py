@@ -99,18 +99,16 @@ class Generator:
             own = {name: w.cpu().clone() for name, w in self.model.state_dict().items() if not name.startswith("lm.")}
             save_file(own, folder / "additions.safetensors")
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def score(self, encoded: Encoded, compute: ComputeConfig) -> NDArray[np.float64]:
         """Each target's summed loss, in nats."""
-        sequences = encoded.sequences
-        losses = np.zeros(len(encoded.targets))
-        for group in _shared_out(
-            by_length(sequences.lengths, tokens_per_pass(compute), padded=self.model.pads), "Scoring"
-        ):
-            batch = sequences.batch(group, device())
-            with autocast(self.config.precision):
+        sequences, losses = encoded.sequences, np.zeros(len(encoded.targets))
+        groups = by_length(sequences.lengths, tokens_per_pass(compute), padded=self.model.pads)
+        with autocast(self.config.precision):  # around the loop, so that weights still in fp32 are cast only once
+            for group in _shared_out(groups, "Scoring"):
+                batch = sequences.batch(group, device())
                 places, token_losses = self.model.scored_tokens(batch)
-            np.add.at(losses, batch.tokens["targets"][places].cpu().numpy(), token_losses.cpu().numpy())
+                np.add.at(losses, batch.tokens["targets"][places].cpu().numpy(), token_losses.cpu().numpy())
         return np.sum(gathered(losses), axis=0)
 
     @torch.inference_mode()

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
@@ -15,6 +16,9 @@ T = TypeVar("T")
 # Unpadded batches all differ in shape, and oneDNN keeps buffers for its last 1,024 shapes: over 10 GB in a long run.
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "384")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
+# Every large tensor is fresh memory, and in small pages its page faults can cost more than its arithmetic.
+if Path("/sys/kernel/mm/transparent_hugepage").exists():
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 
 def rank() -> int:

@@ -1,39 +1,25 @@
 """Running a bidirectional encoder, such as BERT, with no padding in its dense layers."""
 
+from functools import partial
 from typing import Any
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mediadialog.training.attention import PACKED
 from mediadialog.training.devices import device
+from mediadialog.training.grid import Grid
 from mediadialog.training.sequences import Batch
 
 
-class _PaddedInside:
-    """Pads only for attention itself, which for short texts is a small part of the work."""
-
-    def __init__(self, batch: Batch) -> None:
-        self._mask = batch.mask
-        self._places = self._mask.flatten().nonzero()[:, 0]
-
-    def __call__(self, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
-        count, longest = self._mask.shape
-        visible = self._mask[:, None, None, :]
-        window = getattr(layer, "sliding_window", None)
-        if window and window < longest:
-            offsets = torch.arange(longest, device=query.device)
-            visible = visible & ((offsets[:, None] - offsets).abs() < window)
-        query, key, value = (
-            part.new_zeros(count * longest, *part.shape[1:])
-            .index_copy(0, self._places, part)
-            .unflatten(0, (count, longest))
-            .transpose(1, 2)
-            for part in (query, key, value)
-        )
-        output = F.scaled_dot_product_attention(query, key, value, attn_mask=visible, scale=scale)
-        return output.transpose(1, 2).flatten(0, 1).index_select(0, self._places)
+def _attend(grid: Grid, layer: nn.Module, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
+    visible, longest = grid.mask[:, None, None, :], grid.mask.shape[1]
+    window = getattr(layer, "sliding_window", None)
+    if window and window < longest:
+        offsets = torch.arange(longest, device=query.device)
+        visible = visible & ((offsets[:, None] - offsets).abs() < window)
+    key, value = (grid.spread(part).transpose(1, 2) for part in (key, value))
+    return grid.attend(query, key, value, visible, scale or query.shape[2] ** -0.5)
 
 
 def encode_tokens(encoder: Any, batch: Batch, embedded: Tensor) -> Tensor:
@@ -41,10 +27,8 @@ def encode_tokens(encoder: Any, batch: Batch, embedded: Tensor) -> Tensor:
     has_types = getattr(encoder.config, "type_vocab_size", 0) > 1
     if encoder.config._attn_implementation == PACKED:
         types = {"token_type_ids": batch.tokens["types"][None]} if has_types else {}
-        positions = batch.tokens["positions"][None]
-        return encoder(inputs_embeds=embedded[None], position_ids=positions, attender=_PaddedInside(batch), **types)[0][
-            0
-        ]
+        positions, attender = batch.tokens["positions"][None], partial(_attend, Grid(batch.mask))
+        return encoder(inputs_embeds=embedded[None], position_ids=positions, attender=attender, **types)[0][0]
     padded = nn.utils.rnn.pad_sequence(list(embedded.split(batch.lengths)), batch_first=True)
     types = {"token_type_ids": batch.padded("types")} if has_types else {}
     return encoder(inputs_embeds=padded, attention_mask=batch.mask.long(), **types)[0][batch.mask]
