@@ -309,3 +309,11 @@ def test_milliseconds_and_timecodes():
     segments = [{"speaker": "A", "text": "Why?", "start": 1200, "end": 2400}]
     assert convert(write("a.json", json.dumps({"utterances": segments})))[0]["end"] == 2.4
     assert convert(write("a.csv", "Speaker Name,Start Time,Text\nAnn,00:01:02:12,Why?"))[0]["start"] == 62
+
+
+def test_markdown_keeps_its_words_and_loses_its_markup():
+    text = "**Ann:** I *did* read [the report](https://example.org/?id=3).\n\n**Bob:** 2 * 3 is my_file <b>, \\*so\\*."
+    assert said(convert(write("a.md", text))) == [
+        ("Ann", "I did read the report."),
+        ("Bob", "2 * 3 is my_file <b>, *so*."),
+    ]

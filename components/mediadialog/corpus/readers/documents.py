@@ -12,10 +12,11 @@ from mediadialog.corpus.readers.json_transcripts import read_json_transcripts
 from mediadialog.corpus.readers.rows import TABLE_SUFFIXES, delimited_rows, find_delimiter, read_rows
 from mediadialog.corpus.readers.scripts import Script, read_script
 from mediadialog.corpus.readers.turn_tables import TURN_COLUMNS, transcripts_from_rows
-from mediadialog.corpus.records import DateOrder, Transcript
+from mediadialog.corpus.records import DateOrder, Line, Transcript
 from mediadialog.workspace.errors import InputError
 
 PAGE_SUFFIXES = (".html", ".htm")
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
 _NOT_TEXT = (".pdf", ".doc", ".xls", ".rtf", ".odt", *MEDIA_SUFFIXES)
 
 
@@ -54,7 +55,16 @@ def _read_text(text: str, file: File, ledger: Ledger, order: DateOrder | None) -
             raise InputError(
                 f"{file.name} names no speakers. Start each turn with 'Name:', or export it with speaker labels."
             )
-        yield Transcript(make_heading(file.stem, file.name, script.fields, order), script.lines)
+        lines = _without_markup(script.lines) if file.suffix in _MARKDOWN_SUFFIXES else script.lines
+        yield Transcript(make_heading(file.stem, file.name, script.fields, order), lines)
+
+
+def _without_markup(lines: list[Line]) -> list[Line]:
+    """Emphasis and the addresses of links are not speech, and a ? in an address would count as a question."""
+    from markdown_it import MarkdownIt
+
+    parse = MarkdownIt("zero").enable(["emphasis", "link", "escape", "backticks"]).parseInline
+    return [line._replace(text="".join(t.content for t in parse(line.text)[0].children or ())) for line in lines]
 
 
 def _word_text(file: File) -> str:
