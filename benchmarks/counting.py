@@ -59,8 +59,8 @@ def _agreement(ours, theirs):
 
 
 def counting(inputs):
-    scale = min(inputs.scales)
-    folder = inputs.workspace(scale, through="parse")
-    command("mediadialog", "convert", "data/parsed", "--to=convokit", "-o", "convokit", cwd=folder)
-    ours, theirs = partial(our_counts, folder / "data" / "parsed"), partial(convokit_counts, folder / "convokit")
-    yield Comparison(f"Counts and patterns, {scale:g} of full size", "s", ours, {"ConvoKit": theirs}, _agreement)
+    for scale in inputs.scales:
+        folder = inputs.workspace(scale, through="parse")
+        command("mediadialog", "convert", "data/parsed", "--to=convokit", "-o", "convokit", cwd=folder)
+        ours, theirs = partial(our_counts, folder / "data" / "parsed"), partial(convokit_counts, folder / "convokit")
+        yield Comparison(f"Counts and patterns, {scale:g} of full size", "s", ours, {"ConvoKit": theirs}, _agreement)

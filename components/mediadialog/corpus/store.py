@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from mediadialog.corpus.records import Article, Episode, Turn
-from mediadialog.workspace.tables import open_table, read_records, row_writer, table_writer
+from mediadialog.workspace.tables import GROUP_ROWS, open_table, read_records, row_writer, table_writer
 
 EPISODES = pa.schema(
     {
@@ -91,11 +91,11 @@ def copy_episodes(source: Path, target: Path, keep: Collection[str]) -> None:
 
 def _batches_of(path: Path, episodes: Collection[str] | None) -> Iterator[Any]:
     wanted = None if episodes is None else pa.array(list(episodes), pa.string())
-    for batch in open_table(path).iter_batches(1 << 16):
+    for batch in open_table(path).iter_batches(GROUP_ROWS):
         yield batch if wanted is None else batch.filter(pc.is_in(batch["episode"], wanted))
 
 
 def write_articles(path: Path, articles: Iterable[Article]) -> None:
-    with row_writer(path, ARTICLES, group_rows=4096) as writer:
+    with row_writer(path, ARTICLES) as writer:
         for article in articles:
             writer.extend([article])

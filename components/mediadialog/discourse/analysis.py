@@ -142,13 +142,8 @@ def _quotations(
         .group_by("pattern", maintain_order=True)
         .head(2)
     )
-    rows = [row + offset for row in firsts["row"] for offset in range(3)]
-    texts = {
-        row["row"]: row
-        for row in scan_turns(folder).filter(pl.col("row").is_in(rows)).collect(engine="streaming").to_dicts()
-    }
     for number, row in firsts.sort("pattern", "row").iter_rows():
-        first, reply, follow_up = (texts[row + offset] for offset in range(3))
+        first, reply, follow_up = scan_turns(folder).slice(row, 3).collect().to_dicts()
         quotation = {
             "episode": first["episode"],
             "host": first["speaker"],

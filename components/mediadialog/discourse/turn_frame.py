@@ -81,12 +81,17 @@ def question_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:
     asked = turns.filter((_ROLE == "host") & pl.col("asks"))
     rows = asked["row"].cast(pl.Int64)
     wanted = pl.concat([rows - 1, rows, rows + 1]).unique().implode()
-    nearby = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted)).select("row", "turn", "role", "text")
-    texts = nearby.collect(engine="streaming").select(
-        "row",
-        history=_near(_TEXT, -1).fill_null(""),
-        question=_TEXT,
-        answer=pl.when(_near(_ROLE, 1) != "host").then(_near(_TEXT, 1)),
+    nearby = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted))
+    # Adding nothing copies the text. Otherwise it would be a view that keeps every other turn in memory too.
+    texts = (
+        nearby.select("row", "turn", "role", _TEXT + "")
+        .collect(engine="streaming")
+        .select(
+            "row",
+            history=_near(_TEXT, -1).fill_null(""),
+            question=_TEXT,
+            answer=pl.when(_near(_ROLE, 1) != "host").then(_near(_TEXT, 1)),
+        )
     )
     context = ("row", "episode", "turn", "host", "guest", "guest_kind", "program", "date", "year", "two_party", "start")
     questions = (
@@ -95,17 +100,10 @@ def question_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:
         .join(texts, on="row", maintain_order="left")
     )
     # From the words and not the turn's number, so that an id survives corrections elsewhere in the transcript.
-    keys = questions.select(
-        pl.concat_str(
-            "episode",
-            "question",
-            "history",
-            pl.int_range(pl.len()).over("episode", "question", "history"),
-            separator="\n",
-        )
-    )
-    ids = [hashlib.blake2b(key.encode(), digest_size=7).hexdigest() for key in keys.to_series()]
-    return questions.insert_column(0, pl.Series("id", [f"q{digest}" for digest in ids], dtype=pl.String))
+    repeat = pl.int_range(pl.len()).over("episode", pl.col("question").hash(), pl.col("history").hash())
+    keys = questions.select("episode", "question", "history", repeat=repeat.cast(pl.String)).iter_rows()
+    ids = ["q" + hashlib.blake2b("\n".join(key).encode(), digest_size=7).hexdigest() for key in keys]
+    return questions.insert_column(0, pl.Series("id", ids, dtype=pl.String))
 
 
 def vocabulary_sizes(folder: Path, turns: pl.DataFrame) -> dict[str, int]:

@@ -12,20 +12,21 @@ from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import FORMAT_VERSION, check_format
 
 _VERSION_KEY = b"mediadialog.format"
-_GROUP_ROWS = 1 << 16
+# Readers hold a few groups at once, so small ones keep their memory small.
+GROUP_ROWS = 4096
 _GROUP_BYTES = 8 << 20
 
 
 class RowWriter:
     """Writes tuples in the schema's order, a group at a time."""
 
-    def __init__(self, writer: pq.ParquetWriter, group_rows: int) -> None:
-        self._writer, self._group_rows = writer, group_rows
+    def __init__(self, writer: pq.ParquetWriter) -> None:
+        self._writer = writer
         self._rows: list[Sequence[Any]] = []
 
     def extend(self, rows: Iterable[Sequence[Any]]) -> None:
         self._rows.extend(rows)
-        if len(self._rows) >= self._group_rows:
+        if len(self._rows) >= GROUP_ROWS:
             self.flush()
 
     def flush(self) -> None:
@@ -47,9 +48,9 @@ def table_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
 
 
 @contextmanager
-def row_writer(path: Path, schema: pa.Schema, *, group_rows: int = _GROUP_ROWS) -> Iterator[RowWriter]:
+def row_writer(path: Path, schema: pa.Schema) -> Iterator[RowWriter]:
     with table_writer(path, schema) as writer:
-        rows = RowWriter(writer, group_rows)
+        rows = RowWriter(writer)
         yield rows
         rows.flush()
 
@@ -57,7 +58,7 @@ def row_writer(path: Path, schema: pa.Schema, *, group_rows: int = _GROUP_ROWS) 
 def write_table(path: Path, table: pa.Table | Mapping[str, Any]) -> None:
     table = pa.table(table) if isinstance(table, Mapping) else table
     with table_writer(path, table.schema) as writer:
-        writer.write_table(table, max(1, min(_GROUP_ROWS, len(table) * _GROUP_BYTES // max(table.nbytes, 1))))
+        writer.write_table(table, max(1, len(table) * _GROUP_BYTES // max(table.nbytes, 1)))
 
 
 def open_table(path: Path) -> pq.ParquetFile:
@@ -73,5 +74,5 @@ def read_table(path: Path, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 def read_records(path: Path, columns: Sequence[str] | None = None) -> Iterator[dict[str, Any]]:
-    for batch in open_table(path).iter_batches(4096, columns=columns):
+    for batch in open_table(path).iter_batches(GROUP_ROWS, columns=columns):
         yield from batch.to_pylist()

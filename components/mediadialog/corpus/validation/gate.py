@@ -14,7 +14,7 @@ from mediadialog.corpus.parsing import read_ledger, write_findings
 from mediadialog.corpus.store import copy_episodes
 from mediadialog.corpus.validation import frames
 from mediadialog.corpus.validation.suites import Failure, run_suites
-from mediadialog.workspace.tables import open_table, read_table, table_writer
+from mediadialog.workspace.tables import GROUP_ROWS, open_table, read_table, table_writer
 
 _SHOWN_FINDINGS = 20
 _SHOWN_CHARACTERS = 160
@@ -134,6 +134,6 @@ def store_valid(source: Path, folder: Path, verdict: Verdict) -> None:
 
     articles, first, dropped = open_table(source / "articles.parquet"), 0, set(verdict.faulty_articles)
     with table_writer(folder / "articles.parquet", articles.schema_arrow) as writer:
-        for batch in articles.iter_batches(4096):
+        for batch in articles.iter_batches(GROUP_ROWS):
             writer.write_batch(batch.filter([row not in dropped for row in range(first, first + len(batch))]))
             first += len(batch)
