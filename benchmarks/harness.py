@@ -90,12 +90,15 @@ def timed(items=1):
     result.seconds = time.perf_counter() - start
 
 
-def command(program, *arguments, cwd=None):
-    """Start-up included."""
+def command(program, *arguments, cwd=None, env=None):
+    """Start-up included. The output is its standard error."""
     with timed() as result:
-        done = subprocess.run([scripts_folder() / program, *arguments], cwd=cwd, capture_output=True, check=False)
+        done = subprocess.run(
+            [scripts_folder() / program, *arguments], cwd=cwd, env=env, capture_output=True, text=True, check=False
+        )
     if done.returncode:
-        raise RuntimeError(f"{program} {arguments} failed: {done.stderr.decode()[-2000:]}")
+        raise RuntimeError(f"{program} {arguments} failed: {done.stderr[-2000:]}")
+    result.output = done.stderr
     return result
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -17,19 +18,27 @@ _ONE_MODEL_EACH = [
     "--set=linkers={}",
     "--set=role_change={}",
 ]
-_RUNNERS = {"flow": ("mediadialog", "run"), "dvc": ("dvc", "repro")}
 _SIZES = ("small", "large")
+
+
+def _import_time(_ours, log):
+    microseconds = sum(map(int, re.findall(r"import time: +(\d+)", log)))
+    return f"{microseconds / 1e6:.1f} s of `dvc repro` is imports"
 
 
 def flow(inputs):
     def compare(title, name, *target, options=None):
-        sides = {}
-        for runner, words in _RUNNERS.items():
-            folder = inputs.scratch / f"{name}-{runner}"
-            if options:
-                inputs.new_workspace(folder.name, *options)
-            sides[runner] = partial(command, *words, *target, cwd=folder)
-        return Comparison(f"`mediadialog run`, {title}", "s", sides["flow"], {"`dvc repro`": sides["dvc"]})
+        ours, theirs = (inputs.scratch / f"{name}-{runner}" for runner in ("flow", "dvc"))
+        for folder in (ours, theirs) if options else ():
+            inputs.new_workspace(folder.name, *options)
+        logging_imports = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+        return Comparison(
+            f"`mediadialog run`, {title}",
+            "s",
+            partial(command, "mediadialog", "run", *target, cwd=ours),
+            {"`dvc repro`": partial(command, "dvc", "repro", *target, cwd=theirs, env=logging_imports)},
+            _import_time,
+        )
 
     scale = min(inputs.scales)
     yield compare("the sample with two small models", "small", options=_ONE_MODEL_EACH)

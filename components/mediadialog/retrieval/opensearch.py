@@ -25,9 +25,7 @@ from mediadialog.workspace.progress import note, progress
 from mediadialog.workspace.tables import read_table, write_table
 
 PREFIX = "mediadialog-"
-# A query's most telling terms choose a shortlist, which the others then rescore. A query may have 1,024 clauses.
-QUERY_TERMS, _SHORTLISTING_TERMS = 1000, 96
-_SHORTLIST_FACTOR = 6
+QUERY_TERMS = 1000  # its most telling ones, since a query may have 1,024 clauses
 _QUERIES_A_REQUEST = 16
 _SIMILARITIES = {
     "bm25": {"type": "BM25"},
@@ -144,28 +142,27 @@ class OpenSearchIndex:
             ]
 
 
-def _any_of(terms: Sequence[str], counts: Sequence[int]) -> list[dict[str, Any]]:
-    """Terms go in as values, so nothing that a speaker said is read as query syntax."""
-    by_count: dict[int, list[str]] = {}
-    for term, count in zip(terms, counts, strict=True):
-        by_count.setdefault(count, []).append(term)
-    return [{"match": {"terms": {"query": " ".join(words), "boost": count}}} for count, words in by_count.items()]
-
-
 def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: int) -> dict[str, Any]:
-    cut = _SHORTLISTING_TERMS
-    clauses = {
-        "should": _any_of(terms[:cut], counts[:cut]),
-        "filter": {"range": {"number": {"lt": query.visible if terms else 0}}},
+    """Terms go in as values, so nothing that a speaker said is read as query syntax.
+
+    Lucene sums postings in one tight loop only for a flat query with no filter and no skipping. That is about four
+    times as quick, so the date rule comes afterwards and every hit is counted.
+    """
+    pairs = list(zip(terms, counts, strict=True))
+    once = {"match": {"terms": " ".join(term for term, count in pairs if count == 1)}}
+    repeated = [{"term": {"terms": {"value": term, "boost": count}}} for term, count in pairs if count > 1]
+    allowed = {
+        "filter": {"range": {"number": {"lt": query.visible}}},
         "must_not": {"terms": {"number": list(query.excluded)}},
-        "minimum_should_match": 1,
     }
-    # Counting every hit turns off skipping, which for so many terms costs more than it saves.
-    request = {"query": {"bool": clauses}, "size": limit, "track_total_hits": True}
-    if terms[cut:]:
-        others = {"rescore_query": {"bool": {"should": _any_of(terms[cut:], counts[cut:])}}}
-        request["rescore"] = {"window_size": min(_SHORTLIST_FACTOR * limit, 10_000), "query": others}
-    return request | {"stored_fields": "_none_", "docvalue_fields": ["number"]}
+    return {
+        "query": {"bool": {"should": [once, *repeated]}},
+        "post_filter": {"bool": allowed},
+        "track_total_hits": True,
+        "size": limit,
+        "stored_fields": "_none_",
+        "docvalue_fields": ["number"],
+    }
 
 
 def _hits(response: dict[str, Any]) -> Hits:
