@@ -1,9 +1,11 @@
 """Generator training against stock Transformers, with equal tokens a step and equal dropout."""
 
+import math
 import pickle
 from functools import partial
 
 from benchmarks.harness import Comparison, Result, isolated, timed
+from mediadialog_flows.machine import visible_gpus
 
 WARM_UP_STEPS = 3
 RECIPES = {
@@ -87,16 +89,19 @@ def _learning_curve(inputs, history, recipe, rate, checks=6):
     from mediadialog.training.loop import mean_loss
     from mediadialog.training.sequences import epoch_steps
 
-    config, episodes = training_config(inputs, history, learning_rate=rate), inputs.two_party()[: 8 * inputs.steps]
-    held_out = len(episodes) // 8
+    config, episodes = training_config(inputs, history, learning_rate=rate), inputs.two_party()[: 6 * inputs.steps]
+    held_out = len(episodes) // 5
     examples, dev = encode(config, episodes[held_out:]).sequences, encode(config, episodes[:held_out]).sequences
     take_step, optimizer, model = _trainer(config, recipe)
-    steps, seconds, curve = epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=0), 0.0, []
+    steps, seconds = epoch_steps(examples.lengths, config.tokens_per_step, seed=0, epoch=0), 0.0
 
-    def stock_loss():
+    def dev_loss():
+        if not recipe:
+            return mean_loss(model, dev, ComputeConfig())
         with autocast("auto"), torch.compiler.set_stance("force_eager"):
             return summed_loss(model.eval(), dev) / dev.counts.sum()
 
+    curve = [(seconds, dev_loss())]
     for numbers in np.array_split(np.arange(len(steps)), checks):
         model.train()
         with timed() as stretch:
@@ -105,7 +110,7 @@ def _learning_curve(inputs, history, recipe, rate, checks=6):
                     group["lr"] = group.get("peak_lr", rate) * (1 - number / len(steps))
                 take_step(examples, steps[number])
         seconds += stretch.seconds
-        curve.append((seconds, stock_loss() if recipe else mean_loss(model, dev, ComputeConfig())))
+        curve.append((seconds, dev_loss()))
     return curve
 
 
@@ -116,11 +121,17 @@ def time_to_quality(inputs):
         curves = [isolated(partial(_curve_result, inputs, history, recipe, rate)) for rate in RATES]
         return min(curves, key=lambda curve: min(loss for _, loss in curve.output))
 
-    rival, ours = best_curve(5, {"flatten": False, "compiled": False}), best_curve("dialog", None)
-    goal = min(loss for _, loss in rival.output)
+    recipe = "padding-free, compiled" if visible_gpus() else "padding-free"  # the quickest under `training`
+    rival, ours = best_curve(5, RECIPES[recipe]), best_curve("dialog", None)
+    goal = min(loss for _, loss in rival.output[1:])
     for side in (rival, ours):
-        side.seconds = next((seconds for seconds, loss in side.output if loss <= goal), float("inf"))
-    return [Comparison("Time to the rival's best dev loss", "s", ours, {"grouped by length": rival})]
+        side.seconds = next((seconds for seconds, loss in side.output[1:] if loss <= goal), math.inf)
+    yield Comparison("Time to the rival's best dev perplexity", "s", ours, {recipe: rival}, _perplexities)
+
+
+def _perplexities(*curves):
+    first, last = (" and ".join(f"{math.exp(curve[place][1]):.2f}" for curve in curves) for place in (0, -1))
+    return f"untrained {first}; after an epoch {last}"
 
 
 def _curve_result(*arguments):
