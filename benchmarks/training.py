@@ -5,6 +5,7 @@ import pickle
 from functools import partial
 
 from benchmarks.harness import Comparison, Result, isolated, timed
+from mediadialog.workspace.progress import note
 from mediadialog_flows.machine import visible_gpus
 
 WARM_UP_STEPS = 3
@@ -13,7 +14,7 @@ RECIPES = {
     "padding-free": {"flatten": True, "compiled": False},
     "grouped by length, compiled": {"flatten": False, "compiled": True},
 }
-RATES = (5e-5, 2e-4)
+RATES = (2e-5, 1e-4)
 
 
 def training_config(inputs, history, **settings):
@@ -119,6 +120,9 @@ def time_to_quality(inputs):
 
     def best_curve(history, recipe):
         curves = [isolated(partial(_curve_result, inputs, history, recipe, rate)) for rate in RATES]
+        for rate, curve in zip(RATES, curves, strict=True):
+            points = (f"{math.exp(loss):.2f} at {seconds:.0f} s" for seconds, loss in curve.output)
+            note(f"history: {history}, step size {rate:g}: {', '.join(points)}")
         return min(curves, key=lambda curve: min(loss for _, loss in curve.output))
 
     recipe = "padding-free, compiled" if visible_gpus() else "padding-free"  # the quickest under `training`
