@@ -17,6 +17,7 @@ GROUPS = {
     "training": training.training,
     "quality": training.time_to_quality,
     "scoring": scoring.scoring,
+    "linking": scoring.linking,
     "decoding": decoding.decoding,
     "labelling": labelling.labelling,
     "embedded": retrieval.embedded,

@@ -63,4 +63,4 @@ def counting(inputs):
         folder = inputs.workspace(scale, through="parse")
         command("mediadialog", "convert", "data/parsed", "--to=convokit", "-o", "convokit", cwd=folder)
         ours, theirs = partial(our_counts, folder / "data" / "parsed"), partial(convokit_counts, folder / "convokit")
-        yield Comparison(f"Counts and patterns, {scale:g} of full size", "s", ours, {"ConvoKit": theirs}, _agreement)
+        yield Comparison(f"Counts and patterns, {scale:.0%} of full size", "s", ours, {"ConvoKit": theirs}, _agreement)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from benchmarks.harness import Comparison, timed
+from benchmarks.harness import Comparison, isolated, timed
 from benchmarks.scoring import ready
 from benchmarks.training import encode
 
@@ -53,18 +53,14 @@ def stock_decoding(inputs, precision):
     return result
 
 
-def _same_text(ours, theirs):
-    return f"{sum(map(str.__eq__, ours, theirs))} of {len(ours)} turns the same"
-
-
 def decoding(inputs):
-    return [
-        Comparison(
-            f"Decoding, {precision}",
-            "turns",
-            partial(our_decoding, inputs, precision),
-            {"`generate`, grouped by length": partial(stock_decoding, inputs, precision)},
-            _same_text,
-        )
-        for precision in ("fp32", "auto")
-    ]
+    """Rounding in bf16 changes some greedy choices on either side, so both are held against `generate` in fp32."""
+    exact = isolated(partial(stock_decoding, inputs, "fp32"))
+
+    def agreement(*sides):
+        ours, theirs = (sum(map(str.__eq__, texts, exact.output)) for texts in sides)
+        return f"{ours} and {theirs} of {len(exact.output)} turns as `generate` writes them in fp32"
+
+    for precision, rival in (("fp32", exact), ("auto", partial(stock_decoding, inputs, "auto"))):
+        ours, rivals = partial(our_decoding, inputs, precision), {"`generate`, grouped by length": rival}
+        yield Comparison(f"Decoding, {precision}", "turns", ours, rivals, agreement)

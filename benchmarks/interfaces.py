@@ -43,7 +43,7 @@ def flow(inputs):
     scale = min(inputs.scales)
     yield compare("the sample with two small models", "small", options=_ONE_MODEL_EACH)
     yield compare("nothing to do", "small")
-    yield compare(f"up to `retrieve` at {scale:g} of full size", "large", "retrieve", options=inputs.sources(scale))
+    yield compare(f"up to `retrieve` at {scale:.0%} of full size", "large", "retrieve", options=inputs.sources(scale))
 
 
 def _write_files(inputs, folder):

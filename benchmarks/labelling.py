@@ -18,7 +18,7 @@ def host_questions(inputs):
 def our_labelling(inputs):
     from mediadialog.discourse.labeller_choice import find_labeller
 
-    labeller, pairs = find_labeller(inputs.labeller), host_questions(inputs)[: 40 * inputs.steps]
+    labeller, pairs = find_labeller(inputs.labeller), host_questions(inputs)[: 80 * inputs.steps]
     labeller.columns(pairs[:16])
     with timed(len(pairs)) as result:
         labeller.columns(pairs)
@@ -35,7 +35,7 @@ def stock_labelling(inputs, *, by_length):
     from mediadialog.training.devices import device, uses_bf16
 
     classifier = find_labeller(inputs.labeller).classifier
-    encoded = encode_questions(classifier, host_questions(inputs)[: 40 * inputs.steps])
+    encoded = encode_questions(classifier, host_questions(inputs)[: 80 * inputs.steps])
     ids = [
         encoded.tokens["ids"][start + 1 : start + length - 1]
         for start, length in zip(encoded.offsets, encoded.lengths, strict=True)

@@ -111,7 +111,7 @@ def same_ranking(ours, theirs):
 
 def _corpora(inputs, scale):
     yield "given articles", inputs.workspace(None, through="index")
-    yield f"{scale:g} of full size", inputs.workspace(scale, through="index")
+    yield f"{scale:.0%} of full size", inputs.workspace(scale, through="index")
 
 
 def embedded(inputs):

@@ -19,7 +19,7 @@ def _encoding(inputs, workspace):
 
 
 def stages(inputs):
-    workspaces = {f"{scale:g} of full size": inputs.workspace(scale) for scale in inputs.scales}
+    workspaces = {f"{scale:.0%} of full size": inputs.workspace(scale) for scale in inputs.scales}
 
     def on_each(*arguments):
         return {size: partial(command, "mediadialog", *arguments, cwd=folder) for size, folder in workspaces.items()}

@@ -123,14 +123,25 @@ def stock_linking(inputs, shape):
     return result
 
 
-def scoring(inputs):
-    def compare(title, unit, ours, theirs, *more, **options):
-        rivals = {"forward passes, grouped by length": partial(theirs, inputs, *more)}
-        return Comparison(title, unit, partial(ours, inputs, *more), rivals, **options)
+def _compare(title, unit, ours, theirs, *arguments, **options):
+    rivals = {"forward passes, grouped by length": partial(theirs, *arguments)}
+    return Comparison(title, unit, partial(ours, *arguments), rivals, **options)
 
-    yield compare("Perplexity", "turns", our_perplexity, stock_perplexity, agreement="{:.2f} and {:.2f}".format)
-    yield compare(
-        "Host matching", "turns", our_host_matching, stock_host_matching, agreement="loss {:,.0f} and {:,.0f}".format
+
+def scoring(inputs):
+    yield _compare(
+        "Perplexity", "turns", our_perplexity, stock_perplexity, inputs, agreement="{:.2f} and {:.2f}".format
     )
+    yield _compare(
+        "Host matching",
+        "turns",
+        our_host_matching,
+        stock_host_matching,
+        inputs,
+        agreement="loss {:,.0f} and {:,.0f}".format,
+    )
+
+
+def linking(inputs):
     for preset, shape in LINKERS.items():
-        yield compare(f"Link scoring, `{preset}` preset", "pairs", our_linking, stock_linking, shape)
+        yield _compare(f"Link scoring, `{preset}` preset", "pairs", our_linking, stock_linking, inputs, shape)

@@ -19,7 +19,7 @@ def _attend(grid: Grid, layer: nn.Module, query: Tensor, key: Tensor, value: Ten
         offsets = torch.arange(longest, device=query.device)
         visible = visible & ((offsets[:, None] - offsets).abs() < window)
     key, value = (grid.spread(part).transpose(1, 2) for part in (key, value))
-    return grid.attend(query, key, value, visible, scale or query.shape[2] ** -0.5)
+    return grid.attend(query, key, value, visible, scale)
 
 
 def encode_tokens(encoder: Any, batch: Batch, embedded: Tensor) -> Tensor:
