@@ -112,7 +112,8 @@ class TextClassifier:
     def predict(self, examples: Sequences, compute: ComputeConfig) -> Probabilities:
         """[examples, attributes]"""
         found = np.zeros((len(examples), self.model.head.out_features), np.float32)
-        groups = by_length(examples.lengths, tokens_per_pass(compute) // 2, padded=True)
+        # Small passes reuse their memory, where large ones wait for fresh pages in every layer.
+        groups = by_length(examples.lengths, tokens_per_pass(compute) // 4, padded=True)
         for group in progress(my_share(groups), "Labelling", unit="batches", disable=rank() > 0):
             with autocast(self.config.precision):
                 found[group] = self.model.logits(examples.batch(group, device())).sigmoid().cpu().numpy()
