@@ -21,6 +21,8 @@ lint: install
 	$(BIN)/mypy
 
 benchmark: install  ## Time us beside the strongest rivals; see docs/benchmarks.md
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[benchmarks]"
+	$(BIN)/python -m pip install --quiet --no-deps convokit==5.0.0
 	$(BIN)/python -m benchmarks $(ARGS)
 
 install: $(INSTALLED)
