@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from mediadialog.statistics.bootstrap import Floats, Statistic, divide, ratio
-from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.tables import read_table
 
 LIKELIHOOD: dict[str, Statistic] = {
@@ -22,11 +21,6 @@ def overall(metric: str, scores: pa.Table) -> float:
     return float(LIKELIHOOD[metric](totals))
 
 
-def best_causal(results: Mapping[str, Path]) -> str | None:
+def best_row(results: Mapping[str, Path]) -> str:
     """The row with the fewest dev bits per byte, from each row's folder of results."""
-    costs = {
-        name: overall("bits_per_byte", read_table(folder / "dev_scores.parquet"))
-        for name, folder in results.items()
-        if read_json(folder / "summary.json")["protocol"] == "causal"
-    }
-    return min(costs, key=costs.__getitem__, default=None)
+    return min(results, key=lambda name: overall("bits_per_byte", read_table(results[name] / "dev_scores.parquet")))

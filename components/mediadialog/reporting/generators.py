@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from mediadialog.evaluation.likelihood import best_causal
+from mediadialog.evaluation.likelihood import best_row
 from mediadialog.evaluation.results import Results
 from mediadialog.reporting.plots import Plot, dot_plot, line_plot
 from mediadialog.statistics.bootstrap import Estimate, estimate
@@ -26,10 +26,11 @@ class GeneratorSection:
     def gold(self) -> dict[str, Estimate]:
         return next(iter(self.results.values())).gold_estimates()
 
-    @property
+    @cached_property
     def best(self) -> str:
-        """The best causal row, or else the first."""
-        return best_causal({name: found.folder for name, found in self.results.items()}) or next(iter(self.results))
+        """By dev bits per byte, among the causal rows if there are any."""
+        names = [name for name in self.results if not self._is_oracle(name)] or self.results
+        return best_row({name: self.results[name].folder for name in names})
 
     def label(self, name: str) -> str:
         return f"{name} (oracle)" if self._is_oracle(name) else name

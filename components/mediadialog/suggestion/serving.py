@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from mediadialog.evaluation.likelihood import best_causal, overall
+from mediadialog.evaluation.likelihood import best_row, overall
 from mediadialog.training.config import ComputeConfig
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json, remove, write_json
@@ -49,7 +49,9 @@ def from_pipeline(workspace: Workspace, name: str | None = None) -> Served | Non
     if name is not None and name not in rows:
         raise InputError(f"params.yaml has no generators.{name}. It has: {', '.join(rows)}.")
     ready = {row: path for row, path in rows.items() if path.exists() and workspace.model("generators", row).exists()}
-    name = name or best_causal(ready)
+    if name is None:
+        causal = {row: path for row, path in ready.items() if read_json(path / "summary.json")["protocol"] == "causal"}
+        name = best_row(causal) if causal else None
     if name is None or name not in ready:
         return None
     data, labeller = workspace.data, workspace.model("classifiers", parameters["labeller"])
