@@ -3,16 +3,14 @@
 from functools import partial
 
 from benchmarks.harness import Comparison, isolated, timed
-from benchmarks.scoring import ready
+from benchmarks.scoring import ready, untuned_config
 from benchmarks.training import encode
 
 NEW_TOKENS = 32
 
 
 def _prompts(inputs, precision):
-    from mediadialog.generation.config import GeneratorConfig
-
-    config = GeneratorConfig(links="none", base=inputs.base, segments=False, precision=precision)
+    config = untuned_config(inputs, precision=precision)
     return config, encode(config, inputs.two_party()[: inputs.steps])
 
 

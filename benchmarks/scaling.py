@@ -25,8 +25,9 @@ def stages(inputs):
         return {size: partial(command, "mediadialog", *arguments, cwd=folder) for size, folder in workspaces.items()}
 
     for stage in _STAGES:
-        for train in on_each("stage", "train-classifier", "default").values() if stage == "label" else ():
-            train()
+        if stage == "label":
+            for train in on_each("stage", "train-classifier", "default").values():
+                train()
         yield Timing(f"`{stage}`", on_each("stage", stage))
     yield Timing(
         "`train`, up to its first step", {size: partial(_encoding, inputs, w) for size, w in workspaces.items()}

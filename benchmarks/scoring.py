@@ -20,7 +20,7 @@ def ready(config, hosts=()):
     return generator
 
 
-def _config(inputs, **settings):
+def untuned_config(inputs, **settings):
     from mediadialog.generation.config import GeneratorConfig
 
     return GeneratorConfig(links="none", base=inputs.base, segments=False, **settings)
@@ -29,7 +29,7 @@ def _config(inputs, **settings):
 def our_perplexity(inputs):
     from mediadialog.training.config import ComputeConfig
 
-    config, episodes = _config(inputs), inputs.two_party()
+    config, episodes = untuned_config(inputs), inputs.two_party()
     generator, encoded = ready(config), encode(config, episodes[: 4 * inputs.steps])
     generator.score(encode(config, episodes[-2:]), ComputeConfig())
     with timed(len(encoded.targets)) as result:
@@ -40,7 +40,7 @@ def our_perplexity(inputs):
 def stock_perplexity(inputs):
     from benchmarks.stock import inference_model, summed_loss
 
-    config, episodes, model = _config(inputs), inputs.two_party(), inference_model(inputs.base)
+    config, episodes, model = untuned_config(inputs), inputs.two_party(), inference_model(inputs.base)
     encoded = encode(config, episodes[: 4 * inputs.steps])
     summed_loss(model, encode(config, episodes[-2:]).sequences)
     with timed(len(encoded.targets)) as result:
@@ -52,7 +52,7 @@ def _speaker_model(inputs):
     from mediadialog.generation.dialogs import make_dialogs
     from mediadialog.generation.generator import frequent_hosts
 
-    config = _config(inputs, speakers=True)
+    config = untuned_config(inputs, speakers=True)
     dialogs = make_dialogs(inputs.two_party(), {}, config)
     return ready(config, frequent_hosts(dialogs)), dialogs[: inputs.steps // 2], dialogs[-1:]
 
