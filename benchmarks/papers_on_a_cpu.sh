@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Every row of both papers, shrunk to run on two cores. The figures in docs/papers.md come from here.
+# Both papers' tables, shrunk to run on two cores. The figures in docs/papers.md come from here.
 # Usage: papers_on_a_cpu.sh TRANSCRIPTS ARTICLES LABELLED_QUESTIONS DAILYDIALOG SWITCHBOARD NEW_FOLDER
 set -euo pipefail
 
