@@ -1,3 +1,4 @@
+import itertools
 import json
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.suggestion.questions import as_question, distinct
 from mediadialog.suggestion.serving import promote, promoted
+from mediadialog.suggestion.suggester import Suggester
 from mediadialog.training.config import ComputeConfig
 from mediadialog.workspace.outputs import read_json, remove, write_json
 from mediadialog.workspace.paths import Workspace
@@ -27,6 +29,17 @@ def talk():
     return Path("talk.txt").resolve()
 
 
+@pytest.fixture
+def fluent(monkeypatch):
+    """The model still writes, but each reply becomes a question, since a tiny one seldom asks by itself."""
+    sample, words = Suggester.sample, (f"thing{number}" for number in itertools.count())
+
+    def asking(*arguments):
+        return [f"{next(words)} {next(words)} {next(words)}?" for _ in sample(*arguments)]
+
+    monkeypatch.setattr(Suggester, "sample", asking)
+
+
 def test_only_complete_and_distinct_questions_are_kept():
     replies = [
         "Who pays for it? And then",
@@ -39,7 +52,7 @@ def test_only_complete_and_distinct_questions_are_kept():
     assert distinct(filter(None, map(as_question, replies)), ["When does it open again?"]) == ["Who pays for it?"]
 
 
-def test_suggestions_have_types_and_earlier_sources(finished, talk):
+def test_suggestions_have_types_and_earlier_sources(finished, talk, fluent):
     result = mediadialog.suggest(talk, model="grounded", kinds=["open"], date="2018-01-01", count=3, workspace=finished)
     suggestions = result["suggestions"]
     assert len({suggestion["question"] for suggestion in suggestions}) == 3
@@ -76,7 +89,7 @@ def test_bad_options(finished, talk, options, cause):
         mediadialog.suggest(talk, workspace=finished, **options)
 
 
-def test_the_served_model_works_while_the_pipelines_outputs_are_gone(workspace, talk):
+def test_the_served_model_works_while_the_pipelines_outputs_are_gone(workspace, talk, fluent):
     for name in ("models", "results", "index", "valid", "split"):
         remove(workspace / "data" / name)
     assert mediadialog.suggest(talk, count=1, workspace=workspace)["suggestions"]

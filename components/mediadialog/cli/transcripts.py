@@ -8,6 +8,7 @@ import typer
 
 import mediadialog
 from mediadialog.cli.options import AsJson, DateOrder, Hosts, Labeller, Speakers, Transcripts, Without
+from mediadialog.workspace.destinations import STANDARD_OUTPUT
 from mediadialog.workspace.outputs import to_json
 from mediadialog.workspace.progress import note
 
@@ -15,7 +16,7 @@ from mediadialog.workspace.progress import note
 def convert(
     paths: Transcripts,
     to: Annotated[
-        Literal["jsonl", "csv", "parquet", "convokit"] | None,
+        Literal["jsonl", "csv", "xlsx", "parquet", "convokit"] | None,
         typer.Option(help="By default the output's suffix decides, or else jsonl."),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="By default, standard output.")] = None,
@@ -28,7 +29,7 @@ def convert(
     """Turn any transcripts into clean turns."""
     mediadialog.convert(
         paths,
-        output or sys.stdout,
+        output or (STANDARD_OUTPUT if speaker_table == STANDARD_OUTPUT else sys.stdout),
         to=to,
         hosts=host or (),
         speakers=speakers,
@@ -115,4 +116,5 @@ def analyze(
     )
     for line in analysis.exclusions:
         note(line)
-    print(to_json(analysis.to_dict()) if as_json else analysis_text(analysis))
+    if output != STANDARD_OUTPUT:
+        print(to_json(analysis.to_dict()) if as_json else analysis_text(analysis))

@@ -1,6 +1,6 @@
 """`mediadialog convert`: any transcript to clean turns."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, Literal, get_args
 
@@ -9,11 +9,14 @@ from mediadialog.corpus.readers.convokit import CONVOKIT_FILES
 from mediadialog.corpus.reading import Paths, Reading, as_paths
 from mediadialog.corpus.records import DateOrder, Episode, Kind
 from mediadialog.corpus.selection import without_kinds
+from mediadialog.workspace.destinations import check_destinations, destination
 from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.outputs import atomic_path
 from mediadialog.workspace.progress import note
 
-Format = Literal["jsonl", "csv", "parquet", "convokit"]
+Format = Literal["jsonl", "csv", "xlsx", "parquet", "convokit"]
+
+# JSON lines under such a name would not open in the program that the name calls for.
+_NOT_WRITTEN = (".xls", ".ods", ".tsv", ".doc", ".docx", ".pdf", ".html", ".xml", ".vtt", ".srt", ".gz", ".xz", ".zip")
 
 
 def convert(
@@ -31,7 +34,7 @@ def convert(
 
     Args:
         paths: Files, folders or zip archives.
-        output: A path or a text stream. Without one, the turns are returned as dictionaries.
+        output: A path, `-` for standard output, or a text stream. Without one, the turns are returned as dictionaries.
         to: The format to write. By default the suffix of `output` decides, or else JSON lines.
         hosts: Who hosts, where the labels do not say or are wrong.
         speakers: A CSV file that corrects names and roles.
@@ -40,14 +43,16 @@ def convert(
         speaker_table: A CSV file to write, with one row a person.
     """
     target = Path(output) if isinstance(output, str | Path) else None
-    to = to or next((name for name in get_args(Format) if target and target.suffix.lower() == f".{name}"), "jsonl")
+    to = to or _format_of(target)
     if to not in get_args(Format):
         raise InputError(f"Cannot write '{to}'. Choose {', '.join(get_args(Format))}.")
-    if target is None and to in ("parquet", "convokit"):
+    if target is None and to not in ("jsonl", "csv"):
         raise InputError(f"{to} cannot be written to the terminal. Name a path with -o.")
-    inputs = [*as_paths(paths), *as_paths(speakers or [])]
-    for path in as_paths([path for path in (target, speaker_table) if path]):
-        refuse_to_overwrite(path, inputs, replaceable=CONVOKIT_FILES if to == "convokit" else None)
+    check_destinations(
+        [target, speaker_table],
+        [*as_paths(paths), *as_paths(speakers or [])],
+        replaceable=CONVOKIT_FILES if to == "convokit" else None,
+    )
 
     reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
     episodes = without_kinds(reading.episodes(paths), without, reading.ledger)
@@ -58,19 +63,18 @@ def convert(
         _write_text(episodes, output, to)
     if speaker_table:
         rows = list(reading.speakers.rows())
-        with atomic_path(Path(speaker_table)) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
+        with destination(speaker_table) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
             writers.write_csv(rows, list(rows[0]), stream)
     for line in reading.ledger.summary():
         note(line)
     return turns
 
 
-def refuse_to_overwrite(target: Path, inputs: Iterable[Path], *, replaceable: Collection[str] | None = None) -> None:
-    """An output may replace an earlier output, but never an input or a folder of other things."""
-    if any(path.resolve().is_relative_to(target.resolve()) for path in inputs):
-        raise InputError(f"Writing {target} would overwrite an input. Choose another output.")
-    if target.is_dir() and (replaceable is None or any(child.name not in replaceable for child in target.iterdir())):
-        raise InputError(f"{target} is a folder that writing would replace. Choose another output.")
+def _format_of(target: Path | None) -> Format:
+    suffix = target.suffix.lower() if target else ""
+    if suffix in _NOT_WRITTEN:
+        raise InputError(f"Cannot write a {suffix} file. Name it .jsonl, .csv, .xlsx or .parquet, or give --to.")
+    return next((name for name in get_args(Format) if suffix == f".{name}"), "jsonl")
 
 
 def _write_text(episodes: Iterator[Episode], stream: IO[str], to: Format) -> None:
@@ -81,9 +85,11 @@ def _write_text(episodes: Iterator[Episode], stream: IO[str], to: Format) -> Non
 
 
 def _write_file(episodes: Iterator[Episode], target: Path, to: Format) -> None:
-    with atomic_path(target) as draft:
+    with destination(target) as draft:
         if to == "parquet":
             writers.write_parquet(episodes, draft)
+        elif to == "xlsx":
+            writers.write_xlsx(writers.turn_records(episodes), writers.COLUMNS, draft)
         elif to == "convokit":
             writers.write_convokit(episodes, draft)
         else:

@@ -1,13 +1,15 @@
-"""Episodes as JSON lines, CSV, Parquet or a ConvoKit folder."""
+"""Episodes as JSON lines, CSV, a spreadsheet, Parquet or a ConvoKit folder."""
 
 import csv
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from mediadialog.corpus.readers.rows import FORMULA_OPENERS
 from mediadialog.corpus.records import Episode
+from mediadialog.workspace.errors import InputError
 
 COLUMNS = ("episode", "turn", "speaker", "role", "kind", "text", "start", "end", "date", "program", "title", "url")
 
@@ -40,6 +42,24 @@ def write_csv(records: Iterable[Mapping[str, Any]], columns: Sequence[str], stre
 def _guarded(value: Any) -> Any:
     """A spreadsheet would run a cell that starts like a formula. Our readers take the apostrophe off."""
     return f"'{value}" if isinstance(value, str) and value.lstrip("'").startswith(FORMULA_OPENERS) else value
+
+
+def write_xlsx(records: Iterable[Mapping[str, Any]], columns: Sequence[str], path: Path) -> None:
+    from xlsxwriter import Workbook
+
+    as_typed = {"constant_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(path, as_typed | {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        rows = chain([columns], ([record.get(column) for column in columns] for record in records))
+        for number, row in enumerate(rows):
+            for place, value in enumerate(row):
+                # `write` would take text in braces for a formula, whatever the options say.
+                if (sheet.write_string if isinstance(value, str) else sheet.write)(number, place, value):
+                    raise InputError(
+                        f"Row {number + 1:,} does not fit a spreadsheet, which holds 1,048,576 rows and 32,767 "
+                        "characters a cell. Write CSV or Parquet."
+                    )
 
 
 def write_parquet(episodes: Iterable[Episode], path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from mediadialog.corpus.writers import write_csv
 from mediadialog.discourse.analysis import Analysis
-from mediadialog.workspace.outputs import atomic_path
+from mediadialog.workspace.destinations import destination
 
 TableFormat = Literal["csv", "parquet"]
 MOST_GROUPS = 25
@@ -42,7 +42,7 @@ def page_values(analysis: Analysis) -> dict[str, Any]:
 
 def write_tables(analysis: Analysis, folder: Path, to: TableFormat) -> None:
     for name, table in analysis.tables().items():
-        with atomic_path(folder / f"{name}.{to}") as draft:
+        with destination(folder / f"{name}.{to}") as draft:
             if to == "parquet":
                 from mediadialog.workspace.tables import write_table
 

@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from mediadialog.corpus.conversion import refuse_to_overwrite
 from mediadialog.corpus.parsing import write_speakers
 from mediadialog.corpus.reading import Paths, Reading, as_paths
 from mediadialog.corpus.records import DateOrder, Kind
@@ -14,8 +13,8 @@ from mediadialog.discourse.analysis import TABLES, Analysis, analyze_corpus
 from mediadialog.discourse.label_files import read_labels
 from mediadialog.discourse.question_types import labeller_types
 from mediadialog.reporting.analysis_outputs import TableFormat, analysis_page, write_tables
+from mediadialog.workspace.destinations import check_destinations, destination
 from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.outputs import write_text
 
 
 def analyze(
@@ -54,8 +53,7 @@ def analyze(
     inputs = as_paths(paths)
     own_files = [*inputs, *as_paths([path for path in (sample, speakers) if path])]
     targets = [Path(tables) / f"{name}.{table_format}" for name in TABLES] if tables else []
-    for target in [*targets, *as_paths(output or [])]:
-        refuse_to_overwrite(target, own_files)
+    check_destinations([*targets, output], own_files)
     if sample and not types:
         raise InputError("A labelled sample corrects question types, which are switched off. Give one or the other.")
     labelled = read_labels([Path(sample)]) if sample else []
@@ -82,7 +80,8 @@ def analyze(
             sample=labelled,
         )
     if output:
-        write_text(Path(output), analysis_page(analysis))
+        with destination(output) as draft:
+            draft.write_text(analysis_page(analysis), encoding="utf-8")
     if tables:
         write_tables(analysis, Path(tables), table_format)
     return analysis

@@ -7,8 +7,9 @@ from jinja2 import Template
 
 from mediadialog.evaluation.results import Results
 from mediadialog.suggestion.serving import find_served
+from mediadialog.workspace.destinations import destination
 from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.outputs import atomic_path, read_json
+from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 
 
@@ -38,7 +39,7 @@ def export(folder: Path | str, *, model: str | None = None, workspace: Path | st
         split=read_json(served.split / "summary.json"),
         **read_json(served.generator / "training.json"),
     )
-    with atomic_path(target) as draft:
+    with destination(target) as draft:
         shutil.copytree(served.generator, draft, copy_function=shutil.copyfile)
         (draft / "README.md").write_text(card + "\n", encoding="utf-8")
     return target

@@ -9,6 +9,7 @@ from mediadialog.corpus.parsing import parse_corpus
 from mediadialog.corpus.reading import Paths, Reading, as_paths
 from mediadialog.corpus.records import DateOrder
 from mediadialog.corpus.validation.gate import Verdict, examine
+from mediadialog.workspace.destinations import check_destinations
 from mediadialog.workspace.errors import ParameterError
 
 
@@ -37,6 +38,9 @@ def check(
         raise ParameterError(f"--max-share must be between 0 and 1 (got {max_share}).")
     if docs and Path(docs).exists() and any(Path(docs).iterdir()) and not (Path(docs) / "validations").is_dir():
         raise ParameterError(f"{docs} holds other files, which Data Docs might replace. Name a new folder.")
+    if docs:
+        inputs = [*as_paths(paths), *as_paths(articles), *as_paths(speakers or [])]
+        check_destinations([Path(docs) / "index.html"], inputs)
     limits = {} if max_share is None else dict.fromkeys(ValidationConfig.model_fields, max_share)
     reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
     with tempfile.TemporaryDirectory() as folder:
