@@ -18,6 +18,7 @@ drills: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 
 benchmark: install  ## Time us beside the strongest rivals; see docs/benchmarks.md

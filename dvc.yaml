@@ -16,6 +16,7 @@ stages:
         - ${item.path}
         - ${code}/stages/scrape.py
         - ${code}/corpus
+        - ${code}/ingest
       outs:
         - data/raw/${key}
 
@@ -27,6 +28,7 @@ stages:
       - ${corpus.speakers}
       - ${code}/stages/parse.py
       - ${code}/corpus
+      - ${code}/ingest
     outs:
       - data/parsed
 
@@ -37,6 +39,7 @@ stages:
       - data/parsed
       - ${code}/stages/validate.py
       - ${code}/corpus
+      - ${code}/ingest
     outs:
       - data/valid
       - reports/quality
@@ -48,6 +51,7 @@ stages:
       - data/valid
       - ${code}/stages/split.py
       - ${code}/corpus
+      - ${code}/ingest
     outs:
       - data/split
 
@@ -59,6 +63,7 @@ stages:
       - data/split
       - ${code}/stages/index.py
       - ${code}/corpus
+      - ${code}/ingest
       - ${code}/retrieval
     outs:
       - data/index
@@ -71,6 +76,7 @@ stages:
       - data/split
       - ${code}/stages/retrieve.py
       - ${code}/corpus
+      - ${code}/ingest
       - ${code}/retrieval
     outs:
       - data/retrieved
@@ -91,6 +97,7 @@ stages:
         - ${code}/stages/train_classifier.py
         - ${code}/statistics
         - ${code}/corpus
+        - ${code}/ingest
         - ${code}/training
         - ${code}/discourse
       outs:
@@ -106,6 +113,7 @@ stages:
       - ${code}/stages/label.py
       - ${code}/statistics
       - ${code}/corpus
+      - ${code}/ingest
       - ${code}/training
       - ${code}/discourse
     outs:
@@ -121,6 +129,7 @@ stages:
       - ${code}/stages/analyze.py
       - ${code}/statistics
       - ${code}/corpus
+      - ${code}/ingest
       - ${code}/training
       - ${code}/discourse
       - ${code}/reporting
@@ -136,6 +145,7 @@ stages:
       - ${code}/stages/drift.py
       - ${code}/statistics
       - ${code}/corpus
+      - ${code}/ingest
       - ${code}/training
       - ${code}/discourse
       - ${code}/generation
@@ -155,6 +165,7 @@ stages:
         - ${code}/stages/role_change.py
         - ${code}/statistics
         - ${code}/corpus
+        - ${code}/ingest
         - ${code}/training
         - ${code}/discourse
       outs:
@@ -174,6 +185,7 @@ stages:
         - data/${item.links}
         - ${code}/stages/link.py
         - ${code}/corpus
+        - ${code}/ingest
         - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
@@ -195,6 +207,7 @@ stages:
         - data/${item.labels}
         - ${code}/stages/train.py
         - ${code}/corpus
+        - ${code}/ingest
         - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
@@ -217,6 +230,7 @@ stages:
         - ${code}/stages/evaluate.py
         - ${code}/statistics
         - ${code}/corpus
+        - ${code}/ingest
         - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
@@ -234,6 +248,7 @@ stages:
         - ${item.path}
         - ${code}/stages/domain.py
         - ${code}/corpus
+        - ${code}/ingest
       outs:
         - data/domains/${key}
 
@@ -251,6 +266,7 @@ stages:
         - ${code}/stages/cross_domain.py
         - ${code}/statistics
         - ${code}/corpus
+        - ${code}/ingest
         - ${code}/retrieval
         - ${code}/training
         - ${code}/generation
@@ -272,6 +288,7 @@ stages:
       - ${code}/stages/report.py
       - ${code}/statistics
       - ${code}/corpus
+      - ${code}/ingest
       - ${code}/retrieval
       - ${code}/training
       - ${code}/discourse

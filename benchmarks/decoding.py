@@ -16,7 +16,7 @@ def _prompts(inputs, precision):
 
 def our_decoding(inputs, precision):
     from mediadialog.generation.config import DecodingConfig
-    from mediadialog.training.config import ComputeConfig
+    from mediadialog.workspace.compute import ComputeConfig
 
     config, encoded = _prompts(inputs, precision)
     generator, greedy = ready(config), DecodingConfig(top_k=1, max_new_tokens=NEW_TOKENS)

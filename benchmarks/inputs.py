@@ -7,9 +7,9 @@ from pathlib import Path
 
 from benchmarks import recombining
 from benchmarks.harness import command, isolated
-from mediadialog.corpus.ledger import Ledger
-from mediadialog.corpus.readers.articles import read_articles
-from mediadialog.corpus.reading import Reading
+from mediadialog.ingest.ledger import Ledger
+from mediadialog.ingest.readers.articles import read_articles
+from mediadialog.ingest.reading import Reading
 from mediadialog.workspace.outputs import atomic_folder, remove
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"

@@ -6,7 +6,7 @@ import random
 from statistics import fmean
 
 from mediadialog.corpus.sentences import split_sentences
-from mediadialog.corpus.writers import write_json_lines
+from mediadialog.ingest.writers import write_json_lines
 
 FULL_EPISODES, FULL_ROWS, FULL_WORDS = 105_848, 3_199_858, 126_700_000
 _FIRST_DAY, _DAYS = datetime.date(1999, 1, 8), 7500

@@ -27,7 +27,7 @@ def untuned_config(inputs, **settings):
 
 
 def our_perplexity(inputs):
-    from mediadialog.training.config import ComputeConfig
+    from mediadialog.workspace.compute import ComputeConfig
 
     config, episodes = untuned_config(inputs), inputs.two_party()
     generator, encoded = ready(config), encode(config, episodes[: 4 * inputs.steps])
@@ -59,7 +59,7 @@ def _speaker_model(inputs):
 
 def our_host_matching(inputs):
     from mediadialog.evaluation.host_matching import losses_by_host
-    from mediadialog.training.config import ComputeConfig
+    from mediadialog.workspace.compute import ComputeConfig
 
     generator, dialogs, spare = _speaker_model(inputs)
     generator.score(generator.encoder.encode(spare), ComputeConfig())
@@ -96,7 +96,7 @@ def _trials(inputs, shape):
 
 def our_linking(inputs, shape):
     from mediadialog.generation.generator import Generator
-    from mediadialog.training.config import ComputeConfig
+    from mediadialog.workspace.compute import ComputeConfig
 
     config, trials = _trials(inputs, shape)
     linker = Generator.create(config)  # not prepared for inference, since it trains again after each round

@@ -37,10 +37,10 @@ def _trainer(config, recipe):
     """A function that takes one step, its optimizer, and its language model."""
     from benchmarks.stock import StockTrainer
     from mediadialog.generation.generator import Generator
-    from mediadialog.training.config import ComputeConfig
     from mediadialog.training.devices import tokens_per_pass
     from mediadialog.training.engine import start_engine
     from mediadialog.training.loop import train_step
+    from mediadialog.workspace.compute import ComputeConfig
 
     if recipe:
         trainer = StockTrainer(config, **recipe)
@@ -85,10 +85,10 @@ def _learning_curve(inputs, history, recipe, rate, checks=6):
     import torch
 
     from benchmarks.stock import summed_loss
-    from mediadialog.training.config import ComputeConfig
     from mediadialog.training.devices import autocast
     from mediadialog.training.loop import mean_loss
     from mediadialog.training.sequences import epoch_steps
+    from mediadialog.workspace.compute import ComputeConfig
 
     config, episodes = training_config(inputs, history, learning_rate=rate), inputs.two_party()[: 6 * inputs.steps]
     held_out = len(episodes) // 5

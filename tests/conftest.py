@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from mediadialog.corpus.reading import Reading
+from mediadialog.ingest.reading import Reading
 from tests import tiny
 
 # Tiny models gain nothing from threads, and with one the results do not depend on the machine's cores.

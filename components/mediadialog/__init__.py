@@ -7,15 +7,17 @@ from mediadialog.workspace.errors import MediaDialogError
 from mediadialog.workspace.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
-    from mediadialog.corpus.conversion import convert
-    from mediadialog.corpus.validation.checking import check
-    from mediadialog.discourse.labelling import label
-    from mediadialog.reporting.analyzing import analyze
-    from mediadialog.stages.control import init, run, schedule
-    from mediadialog.stages.example import example
-    from mediadialog.suggestion.exporting import export
-    from mediadialog.suggestion.suggesting import suggest
-    from mediadialog.web.app import serve
+    from mediadialog.api.analyze import analyze
+    from mediadialog.api.check import check
+    from mediadialog.api.convert import convert
+    from mediadialog.api.example import example
+    from mediadialog.api.export import export
+    from mediadialog.api.init import init
+    from mediadialog.api.label import label
+    from mediadialog.api.run import run
+    from mediadialog.api.schedule import schedule
+    from mediadialog.api.serve import serve
+    from mediadialog.api.suggest import suggest
 
 __all__ = [
     "MediaDialogError",
@@ -32,25 +34,11 @@ __all__ = [
     "suggest",
 ]
 
-# Imported on first use, so that no command pays for another's libraries.
-_HOMES = {
-    "analyze": "reporting.analyzing",
-    "check": "corpus.validation.checking",
-    "convert": "corpus.conversion",
-    "example": "stages.example",
-    "export": "suggestion.exporting",
-    "init": "stages.control",
-    "label": "discourse.labelling",
-    "run": "stages.control",
-    "schedule": "stages.control",
-    "serve": "web.app",
-    "suggest": "suggestion.suggesting",
-}
-
 switch_off_telemetry()
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    """Imports a function on first use, so that no command pays for another's libraries."""
+    if name not in __all__:
         raise AttributeError(f"module 'mediadialog' has no attribute {name!r}")
-    return getattr(import_module(f"mediadialog.{_HOMES[name]}"), name)
+    return getattr(import_module(f"mediadialog.api.{name}"), name)

@@ -16,7 +16,7 @@ from mediadialog.discourse.labeller import Labeller, encode_questions
 from mediadialog.discourse.labeller_training import split_labels, train_labeller
 from mediadialog.discourse.question_text import question_text
 from mediadialog.discourse.role_change import detect_role_change
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from tests.tiny import ROOT, dialog
 
 COMPUTE = ComputeConfig()

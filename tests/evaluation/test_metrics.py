@@ -17,7 +17,7 @@ from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.fitting import fit_generator
 from mediadialog.generation.generator import Generator
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from tests.tiny import dialog
 
 COMPUTE = ComputeConfig()

@@ -12,7 +12,7 @@ from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.fitting import fit_generator
 from mediadialog.generation.generator import Generator
 from mediadialog.generation.sampling import _top
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from tests.tiny import dialog
 
 COMPUTE, ONE_AT_A_TIME = ComputeConfig(), ComputeConfig(tokens_per_pass=1)

@@ -5,7 +5,7 @@ import pytest
 
 from mediadialog.linking import ascent
 from mediadialog.linking.config import LinkerConfig
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from tests.tiny import dialog
 
 TOPICS = ["water", "money", "school", "people", "city", "year", "night", "house", "work", "time", "state", "road"]

@@ -16,8 +16,8 @@ import httpx
 import psutil
 import pytest
 
+from mediadialog.parameters import load_parameters
 from mediadialog.retrieval.server import data_folder, local_server
-from mediadialog.stages.parameters import load_parameters
 from mediadialog.workspace.outputs import remove
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, scripts_folder

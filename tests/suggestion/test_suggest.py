@@ -14,7 +14,7 @@ from mediadialog.generation.generator import Generator
 from mediadialog.suggestion.questions import as_question, distinct
 from mediadialog.suggestion.serving import promote, promoted
 from mediadialog.suggestion.suggester import Suggester
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json, remove, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table, write_table

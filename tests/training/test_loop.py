@@ -8,15 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mediadialog import MediaDialogError
-from mediadialog.corpus.reading import Reading
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.generator import Generator
+from mediadialog.ingest.reading import Reading
 from mediadialog.training import loop
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.devices import rank
 from mediadialog.training.dropout import use_quick_dropout
 from mediadialog.training.sequences import epoch_steps, split_step
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.processes import free_port
 from tests.tiny import ROOT, SAMPLE
 

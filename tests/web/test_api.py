@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mediadialog.evaluation.human.exports import export_judgements, export_path, read_export
-from mediadialog.evaluation.human.store import JudgementStore
-from mediadialog.evaluation.human.summary import summarize_ratings
+from mediadialog.judgements.exports import export_judgements, export_path, read_export
+from mediadialog.judgements.store import JudgementStore
+from mediadialog.judgements.summary import summarize_ratings
 from mediadialog.statistics.significance import preference_p_value
 from mediadialog.workspace.outputs import remove
 from mediadialog.workspace.paths import Workspace

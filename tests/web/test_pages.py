@@ -2,7 +2,7 @@ import httpx
 from playwright.sync_api import expect
 
 from mediadialog.discourse.label_files import read_labels
-from mediadialog.evaluation.human.summary import summarize_ratings
+from mediadialog.judgements.summary import summarize_ratings
 from mediadialog.workspace.paths import Workspace
 from tests.loopback import serve, wait_until
 

@@ -11,7 +11,7 @@ import pytest
 
 import mediadialog
 from mediadialog.discourse.config import ClassifierConfig
-from mediadialog.stages.parameters import load_parameters
+from mediadialog.parameters import load_parameters
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table

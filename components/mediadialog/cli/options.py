@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 
-class SpeakerKind(StrEnum):
+class SpeakerKindChoice(StrEnum):
     reporter = "reporter"
     caller = "caller"
     clip = "clip"
@@ -19,7 +19,9 @@ Hosts = Annotated[
     typer.Option("--host", metavar="NAME", help="Who hosts, where labels do not say. May be repeated."),
 ]
 Speakers = Annotated[Path | None, typer.Option(metavar="CSV", help="Your corrections to names and roles.")]
-Without = Annotated[list[SpeakerKind] | None, typer.Option(help="Leave out this kind of speaker. May be repeated.")]
+Without = Annotated[
+    list[SpeakerKindChoice] | None, typer.Option(help="Leave out this kind of speaker. May be repeated.")
+]
 DateOrder = Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 01/02/2020.")]
 Labeller = Annotated[
     Path | None,

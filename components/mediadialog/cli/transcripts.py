@@ -71,7 +71,7 @@ def label(
     labeller: Labeller = None,
 ) -> None:
     """Add polar, subjective and combative to questions."""
-    from mediadialog.corpus.writers import write_json_lines
+    from mediadialog.ingest.writers import write_json_lines
 
     write_json_lines(mediadialog.label(questions, labeller=labeller), sys.stdout)
 

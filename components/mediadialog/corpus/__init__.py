@@ -1,1 +1,1 @@
-"""Transcripts and articles: records, readers, scraper, speakers, splits and validation."""
+"""What every stage shares: records, the store, splits and targets."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Role = Literal["host", "guest", "other"]
-Kind = Literal["reporter", "caller", "clip"]
+SpeakerKind = Literal["reporter", "caller", "clip"]
 Split = Literal["train", "dev", "test"]
 RoleSource = Literal["labels", "given", "inferred", "none"]
 DateOrder = Literal["dmy", "mdy"]
@@ -22,7 +22,7 @@ class Line(NamedTuple):
     start: float | None = None
     end: float | None = None
     role: Role | None = None
-    kind: Kind | None = None
+    kind: SpeakerKind | None = None
 
 
 class Turn(NamedTuple):
@@ -31,7 +31,7 @@ class Turn(NamedTuple):
     speaker: str
     role: Role
     text: str
-    kind: Kind | None = None
+    kind: SpeakerKind | None = None
     start: float | None = None
     end: float | None = None
     lines: int = 1

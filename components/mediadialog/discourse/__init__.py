@@ -1,1 +1,1 @@
-"""Discourse analysis: patterns, question types and role change."""
+"""Exchanges, their labeller, and role change."""

@@ -17,12 +17,12 @@ from mediadialog.discourse.config import TextModelConfig
 from mediadialog.discourse.networks import AttributeModel
 from mediadialog.statistics.classification import best_threshold
 from mediadialog.training.attention import PACKED
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
 from mediadialog.training.encoders import try_packing
 from mediadialog.training.loop import train
 from mediadialog.training.pretrained import load_model, load_tokenizer
 from mediadialog.training.sequences import Sequences, by_length
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.progress import progress
 

@@ -1,4 +1,4 @@
-"""The `labels`, `classifiers`, `role_change` and `analysis` sections of params.yaml."""
+"""The `labels`, `classifiers` and `role_change` sections of params.yaml."""
 
 from typing import Annotated, Literal
 
@@ -6,7 +6,7 @@ from pydantic import Field
 
 from mediadialog.corpus.config import HeldOutShares
 from mediadialog.training.config import TrainingConfig
-from mediadialog.workspace.settings import Count, Rate, Settings, Share, Size
+from mediadialog.workspace.settings import Count, Rate, Share, Size
 
 
 class TextModelConfig(TrainingConfig):
@@ -36,9 +36,3 @@ class RoleChangeConfig(TextModelConfig):
 class LabelsConfig(HeldOutShares):
     folder: str = "data/labels"
     seed_labels: bool = True
-
-
-class AnalysisConfig(Settings):
-    by: list[str] = []
-    where: list[str] = []
-    sample: str = "data/validation"

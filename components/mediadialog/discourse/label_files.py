@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mediadialog.corpus.readers.files import File, opened
-from mediadialog.corpus.readers.json_records import JSON_SUFFIXES, table_rows
-from mediadialog.corpus.readers.rows import TABLE_SUFFIXES, Columns, Row, cell_text
+from mediadialog.ingest.readers.files import File, opened
+from mediadialog.ingest.readers.json_records import JSON_SUFFIXES, table_rows
+from mediadialog.ingest.readers.rows import TABLE_SUFFIXES, Columns, Row, cell_text
 from mediadialog.workspace.errors import InputError
 
 ATTRIBUTES = ("polar", "subjective", "combative")

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from mediadialog.discourse.classifier import Piece, Probabilities, TextClassifier, to_sequences
 from mediadialog.discourse.config import ClassifierConfig
 from mediadialog.discourse.question_text import question_text
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.pretrained import tokenize
 from mediadialog.training.sequences import Sequences
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_stamped_json
 
 CARD = "labeller.json"

@@ -7,7 +7,7 @@ from pathlib import Path
 from mediadialog.discourse.config import ClassifierConfig, LabelsConfig
 from mediadialog.discourse.label_files import label_files_in, read_labels
 from mediadialog.discourse.labeller import CARD, Labeller
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.outputs import FORMAT_VERSION

@@ -17,8 +17,8 @@ from mediadialog.discourse.label_files import LabelledQuestion, attributes_of
 from mediadialog.discourse.labeller import CARD, Labeller, encode_questions
 from mediadialog.statistics.agreement import mean_kappa
 from mediadialog.statistics.classification import score_predictions
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.devices import rank
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import atomic_folder, remove, write_stamped_json
 

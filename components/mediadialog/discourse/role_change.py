@@ -12,9 +12,9 @@ from mediadialog.corpus.splits import stable_fraction
 from mediadialog.discourse.classifier import Piece, TextClassifier, to_sequences
 from mediadialog.discourse.config import RoleChangeConfig
 from mediadialog.statistics.classification import score_predictions
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.pretrained import tokenize
 from mediadialog.training.sequences import Sequences
+from mediadialog.workspace.compute import ComputeConfig
 
 
 def encode_sentences(

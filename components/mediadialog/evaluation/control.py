@@ -10,7 +10,7 @@ from mediadialog.corpus.splits import stable_fraction
 from mediadialog.evaluation.harness import score_targets
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 
 
 def score_with_unrelated(

@@ -13,7 +13,7 @@ from mediadialog.generation.config import CrossDomainConfig
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.fitting import fit_generator
 from mediadialog.statistics.bootstrap import estimate, resampled_statistics
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 
 
 def _dialogs(episodes: Iterable[Episode], most_turns: int | None) -> list[Dialog]:

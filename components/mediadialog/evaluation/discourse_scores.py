@@ -20,9 +20,9 @@ from mediadialog.generation.heads import UNLABELLED, DiscourseLabels, discourse_
 from mediadialog.generation.model import GroundedModel
 from mediadialog.statistics.bootstrap import Estimate, cluster_totals, divide, estimate, resampled
 from mediadialog.statistics.classification import confusion
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.devices import autocast, device, tokens_per_pass
 from mediadialog.training.sequences import by_length
+from mediadialog.workspace.compute import ComputeConfig
 
 Array = NDArray[Any]
 

@@ -9,7 +9,7 @@ from mediadialog.corpus.splits import stable_fraction
 from mediadialog.evaluation.config import EvaluationConfig
 from mediadialog.generation.dialogs import Dialog, Target
 from mediadialog.generation.generator import Generator
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 
 CONTEXT_TURNS = 5
 

@@ -11,7 +11,7 @@ from mediadialog.corpus.splits import stable_fraction
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.encoding import FIRST_HOST, UNKNOWN_HOST
 from mediadialog.generation.generator import Generator
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 
 HOSTS = 10
 

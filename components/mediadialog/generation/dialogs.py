@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mediadialog.corpus.records import Episode, Turn
 from mediadialog.corpus.targets import target_turns
 from mediadialog.generation.config import GeneratorConfig
-from mediadialog.generation.kinds import Kind, QuestionTypes, training_requests
+from mediadialog.generation.kinds import QuestionKind, QuestionTypes, training_requests
 from mediadialog.retrieval.links import Link
 
 
@@ -20,7 +20,7 @@ class Dialog:
     targets: Sequence[int]
     grounding: Sequence[str] = ()
     requests: Mapping[int, str] = field(default_factory=dict)
-    types: Mapping[int, Kind] = field(default_factory=dict)
+    types: Mapping[int, QuestionKind] = field(default_factory=dict)
 
 
 class Target(NamedTuple):

@@ -8,8 +8,8 @@ from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator, frequent_hosts
 from mediadialog.generation.heads import discourse_labels, with_labels
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.loop import Point, train
+from mediadialog.workspace.compute import ComputeConfig
 
 
 def fit_generator(

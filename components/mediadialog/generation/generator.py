@@ -20,10 +20,10 @@ from mediadialog.generation.encoding import Encoded, Encoder
 from mediadialog.generation.model import GroundedModel
 from mediadialog.generation.sampling import sample
 from mediadialog.generation.turn_model import TurnModel
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
 from mediadialog.training.pretrained import load_model, load_tokenizer
 from mediadialog.training.sequences import by_length
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.outputs import read_stamped_json, write_stamped_json
 from mediadialog.workspace.progress import progress

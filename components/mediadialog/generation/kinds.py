@@ -9,14 +9,14 @@ from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.tables import read_records
 
-Kind = Mapping[str, bool]
+QuestionKind = Mapping[str, bool]
 STATEMENT, QUESTION = "statement", "question"
 _OPPOSITES = {"polar": "open", "subjective": "factual", "combative": "friendly"}
 
 
 class QuestionTypes(NamedTuple):
     attributes: list[str]
-    by_episode: dict[str, dict[int, Kind]]
+    by_episode: dict[str, dict[int, QuestionKind]]
 
 
 def read_question_types(folder: Path) -> QuestionTypes:
@@ -34,7 +34,7 @@ def kind_word(attribute: str, holds: bool) -> str:
     return attribute if holds else _OPPOSITES.get(attribute, f"not-{attribute}")
 
 
-def parse_kind(words: Iterable[str], attributes: Iterable[str]) -> Kind:
+def parse_kind(words: Iterable[str], attributes: Iterable[str]) -> QuestionKind:
     """From words such as `open` and `combative`, in the attributes' order."""
     meanings = {kind_word(attribute, holds): (attribute, holds) for attribute in attributes for holds in (True, False)}
     wanted = {word.strip().lower() for word in words}
@@ -46,11 +46,13 @@ def parse_kind(words: Iterable[str], attributes: Iterable[str]) -> Kind:
     return kind
 
 
-def request_for(kind: Kind) -> str:
+def request_for(kind: QuestionKind) -> str:
     return ", ".join([QUESTION, *(kind_word(attribute, holds) for attribute, holds in kind.items())])
 
 
-def training_requests(episode: str, targets: Iterable[int], types: Mapping[int, Kind], seed: int) -> dict[int, str]:
+def training_requests(
+    episode: str, targets: Iterable[int], types: Mapping[int, QuestionKind], seed: int
+) -> dict[int, str]:
     """Half of the targets get none, so that the model also works unasked. The rest name some of their attributes.
 
     Statements are marked too. If only questions were, an unmarked turn would more often be a statement.

@@ -16,9 +16,9 @@ from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.linking.assignment import Evidence, Ranking, best_of, document_losses, draw_pool, random_for
 from mediadialog.linking.config import LinkerConfig
-from mediadialog.training.config import ComputeConfig
 from mediadialog.training.devices import gathered, rank
 from mediadialog.training.loop import mean_loss, train
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import atomic_path, read_json, write_json
 from mediadialog.workspace.progress import note
 

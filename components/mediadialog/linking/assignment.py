@@ -10,7 +10,7 @@ from mediadialog.corpus.splits import stable_fraction
 from mediadialog.corpus.targets import opening_turns, target_turns
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 
 # Document numbers for each episode, best first.
 Ranking = dict[str, list[int]]

@@ -4,8 +4,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
-from mediadialog.corpus.writers import write_csv
-from mediadialog.discourse.analysis import Analysis
+from mediadialog.findings.analysis import Analysis
+from mediadialog.ingest.writers import write_csv
 from mediadialog.workspace.destinations import destination
 
 TableFormat = Literal["csv", "parquet"]

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from mediadialog.discourse.analysis import Analysis
+from mediadialog.drift.comparison import measure_drift, reply_features
+from mediadialog.drift.config import DriftConfig
 from mediadialog.evaluation import bleu, phrases
-from mediadialog.evaluation.config import DriftConfig
-from mediadialog.evaluation.drift import measure_drift, reply_features
-from mediadialog.evaluation.human.summary import summarize_ratings
 from mediadialog.evaluation.results import Results
+from mediadialog.findings.analysis import Analysis
+from mediadialog.judgements.summary import summarize_ratings
 from mediadialog.reporting import published
 from mediadialog.reporting.analysis_outputs import page_values
 from mediadialog.reporting.generators import GeneratorSection

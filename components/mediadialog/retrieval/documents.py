@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from mediadialog.corpus.fingerprints import sentence_prints
 from mediadialog.corpus.stories import story_key
+from mediadialog.quality.duplicates import sentence_prints
 from mediadialog.workspace.tables import open_table, read_table, write_table
 
 BLOCK = 4096

@@ -1,10 +1,10 @@
 """Analyses the whole corpus, with the question types that the label stage stored."""
 
-from mediadialog.discourse.analysis import analyze_corpus
 from mediadialog.discourse.label_files import label_files_in, read_labels
 from mediadialog.discourse.question_types import stored_types
+from mediadialog.findings.analysis import analyze_corpus
+from mediadialog.parameters import Parameters
 from mediadialog.reporting.analysis_outputs import write_tables
-from mediadialog.stages.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder, read_json, write_json
 from mediadialog.workspace.paths import Workspace
 

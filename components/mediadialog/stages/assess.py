@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from mediadialog.discourse.question_types import labeller_types
-from mediadialog.evaluation.drift import episode_features, measure_drift
-from mediadialog.stages.parameters import Parameters
+from mediadialog.drift.comparison import episode_features, measure_drift
+from mediadialog.parameters import Parameters
 from mediadialog.suggestion.serving import promoted
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace

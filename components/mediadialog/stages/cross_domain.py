@@ -1,8 +1,8 @@
 """Tunes one model on one corpus, and scores it on all."""
 
-from mediadialog.corpus.sources import NO_PATH
 from mediadialog.evaluation.cross_domain import compare_domains
-from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.ingest.sources import NO_PATH
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, remove, write_json
 from mediadialog.workspace.paths import Workspace

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from mediadialog.stages.parameters import load_parameters
+from mediadialog.parameters import load_parameters
 from mediadialog.training.launch import launch, needs_launcher
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace

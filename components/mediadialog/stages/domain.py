@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-from mediadialog.corpus.reading import Reading
 from mediadialog.corpus.records import SPLITS
-from mediadialog.corpus.sources import NO_PATH
 from mediadialog.corpus.splits import hashed_split
 from mediadialog.corpus.store import write_episodes
-from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.ingest.reading import Reading
+from mediadialog.ingest.sources import NO_PATH
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace

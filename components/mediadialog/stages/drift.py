@@ -4,8 +4,8 @@ import polars as pl
 
 from mediadialog.corpus.splits import assign_split
 from mediadialog.discourse.question_types import Types, stored_types
-from mediadialog.evaluation.drift import episode_features, measure_drift
-from mediadialog.stages.parameters import Parameters
+from mediadialog.drift.comparison import episode_features, measure_drift
+from mediadialog.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace
 

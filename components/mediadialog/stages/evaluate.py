@@ -2,13 +2,13 @@
 
 from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.store import read_episodes
-from mediadialog.evaluation.evaluating import evaluate_generator
 from mediadialog.evaluation.results import write_reply_counts
+from mediadialog.evaluation.suite import evaluate_generator
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.generator import Generator
 from mediadialog.generation.kinds import read_question_types
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.retrieval.links import read_links
-from mediadialog.stages.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, read_json, write_json
 from mediadialog.workspace.paths import Workspace

@@ -1,7 +1,7 @@
 """Indexes the documents."""
 
+from mediadialog.parameters import Parameters
 from mediadialog.retrieval.engines import build_index
-from mediadialog.stages.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
 

@@ -2,7 +2,7 @@
 
 from mediadialog.discourse.labeller import Labeller
 from mediadialog.discourse.turn_frame import question_frame, turn_frame
-from mediadialog.stages.parameters import Parameters
+from mediadialog.parameters import Parameters
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace

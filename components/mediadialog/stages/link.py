@@ -3,8 +3,8 @@
 from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.store import read_episodes
 from mediadialog.linking.ascent import Ascent
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.retrieval.links import make_links, read_candidates, readable_text, write_links
-from mediadialog.stages.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, remove, write_json
 from mediadialog.workspace.paths import Workspace

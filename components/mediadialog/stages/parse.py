@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mediadialog.corpus.parsing import parse_corpus
-from mediadialog.corpus.reading import Reading
-from mediadialog.stages.parameters import Parameters
+from mediadialog.ingest.parsing import parse_corpus
+from mediadialog.ingest.reading import Reading
+from mediadialog.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note

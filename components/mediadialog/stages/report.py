@@ -1,7 +1,7 @@
 """Writes the report and its figures, and then decides which model is served."""
 
+from mediadialog.parameters import Parameters
 from mediadialog.reporting.report import Rows, write_report
-from mediadialog.stages.parameters import Parameters
 from mediadialog.suggestion.serving import promote
 from mediadialog.workspace.paths import Workspace
 

@@ -1,10 +1,10 @@
 """Finds each dialog's candidate documents, under both protocols."""
 
 from mediadialog.corpus.store import read_episodes
+from mediadialog.parameters import Parameters
+from mediadialog.retrieval.candidates import retrieve
 from mediadialog.retrieval.documents import Documents
 from mediadialog.retrieval.engines import open_index
-from mediadialog.retrieval.retrieving import retrieve
-from mediadialog.stages.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
 

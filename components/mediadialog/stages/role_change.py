@@ -3,7 +3,7 @@
 from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.store import read_episodes
 from mediadialog.discourse.role_change import detect_role_change
-from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, remove, write_json
 from mediadialog.workspace.paths import Workspace

@@ -1,7 +1,7 @@
 """Gathers one source's raw material."""
 
-from mediadialog.corpus.sources import copy_local, fetch_kaggle
-from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.ingest.sources import copy_local, fetch_kaggle
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
 
@@ -10,7 +10,7 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     source = row_of(parameters.sources, name, "sources")
     with atomic_folder(workspace.data / "raw" / name) as folder:
         if source.npr:
-            from mediadialog.corpus.scraper.crawl import crawl
+            from mediadialog.ingest.scraper.crawl import crawl
 
             crawl(source.npr, workspace.state / "crawls" / f"{name}.sqlite", folder)
         elif source.kaggle:

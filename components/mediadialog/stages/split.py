@@ -2,7 +2,7 @@
 
 from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.splits import split_corpus
-from mediadialog.stages.parameters import Parameters
+from mediadialog.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note

@@ -4,8 +4,8 @@ from mediadialog.corpus.store import read_episodes
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.fitting import fit_generator
 from mediadialog.generation.kinds import read_question_types
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.retrieval.links import read_links
-from mediadialog.stages.parameters import Parameters, row_of
 from mediadialog.training.curves import curve_logger
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, remove, write_json

@@ -2,7 +2,7 @@
 
 from mediadialog.discourse.label_files import label_files_in, read_labels
 from mediadialog.discourse.labeller_training import split_labels, train_labeller
-from mediadialog.stages.parameters import Parameters, row_of
+from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace

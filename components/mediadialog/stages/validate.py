@@ -1,7 +1,7 @@
 """Quarantines faulty records, and stops the run when there are too many."""
 
-from mediadialog.corpus.validation.gate import examine, store_valid
-from mediadialog.stages.parameters import Parameters
+from mediadialog.parameters import Parameters
+from mediadialog.quality.gate import examine, store_valid
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace

@@ -11,7 +11,7 @@ from mediadialog.discourse.labeller import Labeller
 from mediadialog.generation.config import DecodingConfig
 from mediadialog.generation.dialogs import Dialog, grounding_texts
 from mediadialog.generation.generator import Generator
-from mediadialog.generation.kinds import Kind, kind_word, parse_kind, request_for
+from mediadialog.generation.kinds import QuestionKind, kind_word, parse_kind, request_for
 from mediadialog.retrieval.candidates import make_queries
 from mediadialog.retrieval.config import RetrievalConfig
 from mediadialog.retrieval.documents import Documents
@@ -20,7 +20,7 @@ from mediadialog.retrieval.links import Link, make_links
 from mediadialog.retrieval.search import Index
 from mediadialog.suggestion.questions import as_question, distinct
 from mediadialog.suggestion.serving import Served
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.settings import parse_settings, read_yaml
@@ -65,7 +65,9 @@ class Suggester:
             "suggestions": [suggestion | {"sources": sources} for suggestion in suggestions[:count]],
         }
 
-    def sample(self, episode: Episode, links: Sequence[Link], kind: Kind | None, count: int, seed: int) -> list[str]:
+    def sample(
+        self, episode: Episode, links: Sequence[Link], kind: QuestionKind | None, count: int, seed: int
+    ) -> list[str]:
         """Replies as the model wrote them. With `kind` None, it is asked for nothing, not even a question."""
         generator, target = self.generator, len(episode.turns)
         known = {attribute: holds for attribute, holds in (kind or {}).items() if attribute in generator.attributes}
@@ -105,7 +107,7 @@ class Suggester:
         )
         return documents, index, config.documents
 
-    def _described(self, history: str, questions: Sequence[str], kind: Kind) -> list[dict[str, Any]]:
+    def _described(self, history: str, questions: Sequence[str], kind: QuestionKind) -> list[dict[str, Any]]:
         columns = self.labeller.columns([(history, question) for question in questions])
         described = []
         for row, question in enumerate(questions):

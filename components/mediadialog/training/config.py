@@ -1,4 +1,4 @@
-"""How a model is trained, and on what machines."""
+"""How a model is trained."""
 
 from typing import Annotated, Literal
 
@@ -20,14 +20,3 @@ class TrainingConfig(Settings):
     patience: Size = 1
     precision: Precision = "auto"
     seed: Count = 0
-
-
-class ComputeConfig(Settings):
-    """None of this makes a stage stale."""
-
-    processes: Size = 1
-    hosts: list[str] = []
-    zero_stage: Literal[0, 1, 2] = 0
-    tokens_per_pass: Size | None = None
-    checkpoint_minutes: Weight = 10
-    parallel_stages: Size | None = None

@@ -9,7 +9,8 @@ import torch
 import torch.distributed as dist
 from torch import nn
 
-from mediadialog.training.config import ComputeConfig, Precision
+from mediadialog.training.config import Precision
+from mediadialog.workspace.compute import ComputeConfig
 
 T = TypeVar("T")
 

@@ -10,10 +10,11 @@ from unittest.mock import patch
 import torch
 from torch.distributed import HashStore  # type: ignore[attr-defined]
 
-from mediadialog.training.config import ComputeConfig, TrainingConfig
+from mediadialog.training.config import TrainingConfig
 from mediadialog.training.devices import device, join_ranks, world_size
 from mediadialog.training.dropout import use_quick_dropout
 from mediadialog.training.objective import NEW_PARTS_RATE, Objective
+from mediadialog.workspace.compute import ComputeConfig
 
 
 def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfig) -> Any:

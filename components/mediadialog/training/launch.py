@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from mediadialog.training.config import ComputeConfig
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ServiceError
 from mediadialog.workspace.processes import child_process, core_count, free_port, scripts_folder
 

@@ -10,11 +10,12 @@ import torch
 from torch import Tensor
 
 from mediadialog.training.checkpoints import Checkpoints, Progress
-from mediadialog.training.config import ComputeConfig, TrainingConfig
+from mediadialog.training.config import TrainingConfig
 from mediadialog.training.devices import device, gathered, my_share, rank, tokens_per_pass, world_size
 from mediadialog.training.engine import start_engine
 from mediadialog.training.objective import Objective
 from mediadialog.training.sequences import Indices, Sequences, by_length, epoch_steps, split_step
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.progress import note, progress
 

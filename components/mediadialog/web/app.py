@@ -1,12 +1,9 @@
-"""The app: its pages, its errors and how it is served."""
+"""The app: its pages and its errors."""
 
-import os
-import socket
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import uvicorn
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
@@ -14,18 +11,16 @@ from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, PackageLoader
 from pydantic import ValidationError
 
-from mediadialog.evaluation.human import items
 from mediadialog.generation.kinds import kind_word
-from mediadialog.web.guard import Guard, is_loopback
+from mediadialog.judgements import items
+from mediadialog.web.guard import Guard
 from mediadialog.web.judging import Desk, judging_routes
 from mediadialog.web.transcripts import transcript_routes
 from mediadialog.web.uploads import LARGEST_UPLOAD
-from mediadialog.workspace.errors import InputError, MediaDialogError, ParameterError, ServiceError
+from mediadialog.workspace.errors import InputError, MediaDialogError, ServiceError
 from mediadialog.workspace.paths import PACKAGE, Workspace
-from mediadialog.workspace.progress import note
 
 PAGES = ("analyze", "interview", "annotate", "rate")
-_SHORTEST_TOKEN = 16
 
 
 def create_app(workspace: Workspace | None, *, token: str | None = None) -> FastAPI:
@@ -82,32 +77,3 @@ def _explain(_request: Request, error: Exception) -> Response:
         message = "; ".join(f"{''.join(map(str, fault['loc'][-1:]))}: {fault['msg']}" for fault in error.errors())
         return JSONResponse({"error": message}, 400)
     return JSONResponse({"error": str(error)}, 503 if isinstance(error, ServiceError) else 400)
-
-
-def serve(
-    *, address: str = "127.0.0.1", port: int = 8000, token: str | None = None, workspace: Path | str | None = None
-) -> None:
-    """Serves the browser app until interrupted.
-
-    Args:
-        address: Where to listen. Anything but loopback needs a token.
-        port: The port; 0 takes a free one.
-        token: A secret that visitors must give. By default MEDIADIALOG_TOKEN, if it is set.
-        workspace: By default, the one around the current folder. Without one, only Analyze works.
-    """
-    token = token or os.environ.get("MEDIADIALOG_TOKEN") or None
-    if (token or not is_loopback(address)) and len(token or "") < _SHORTEST_TOKEN:
-        raise ParameterError(
-            f"Serving on {address} needs a token. Set MEDIADIALOG_TOKEN to a secret of {_SHORTEST_TOKEN} "
-            "characters or more."
-        )
-    app = create_app(Workspace.find(workspace) if workspace else Workspace.around(), token=token)
-    try:
-        listener = socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        raise ServiceError(f"Cannot listen on {address}, port {port}: {error}. Choose another with --port.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    name = f"[{address}]" if ":" in address else address
-    note(f"Open http://{name}:{listener.getsockname()[1]}/{'?token=YOUR_TOKEN' if token else ''} (Ctrl-C stops it).")
-    with suppress(KeyboardInterrupt):
-        uvicorn.Server(uvicorn.Config(app, log_level="warning", proxy_headers=False)).run([listener])

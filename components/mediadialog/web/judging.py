@@ -8,10 +8,10 @@ from fastapi import APIRouter, BackgroundTasks, Depends, Query
 from pydantic import BaseModel, StrictBool, StringConstraints
 
 from mediadialog.corpus.splits import stable_fraction
-from mediadialog.evaluation.human import items
-from mediadialog.evaluation.human.exports import export_judgements
-from mediadialog.evaluation.human.store import JudgementStore, Task, item_id
-from mediadialog.evaluation.human.summary import answers_by_item
+from mediadialog.judgements import items
+from mediadialog.judgements.exports import export_judgements
+from mediadialog.judgements.store import JudgementStore, Task, item_id
+from mediadialog.judgements.summary import answers_by_item
 from mediadialog.statistics.agreement import mean_kappa
 from mediadialog.web.uploads import read_body
 from mediadialog.workspace.errors import InputError

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query
 
+from mediadialog.api.analyze import analyze
+from mediadialog.api.suggest import suggest
 from mediadialog.corpus.records import DateOrder
 from mediadialog.reporting.analysis_outputs import analysis_page
-from mediadialog.reporting.analyzing import analyze
-from mediadialog.suggestion.suggesting import suggest
 from mediadialog.web.uploads import as_file, read_body
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.paths import Workspace

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fastapi import HTTPException, Request
 
-from mediadialog.corpus.readers.files import MB
+from mediadialog.ingest.readers.files import MB
 from mediadialog.workspace.errors import InputError, MediaDialogError
 
 LARGEST_UPLOAD = 32 * MB

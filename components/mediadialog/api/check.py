@@ -1,0 +1,49 @@
+"""`mediadialog check`: the gate, on any transcripts and with no workspace."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from mediadialog.corpus.config import SplitConfig
+from mediadialog.corpus.records import DateOrder
+from mediadialog.ingest.parsing import parse_corpus
+from mediadialog.ingest.reading import Paths, Reading, as_paths
+from mediadialog.quality.config import ValidationConfig
+from mediadialog.quality.gate import Verdict, examine
+from mediadialog.workspace.destinations import check_destinations
+from mediadialog.workspace.errors import ParameterError
+
+
+def check(
+    paths: Paths,
+    *,
+    articles: Paths = (),
+    max_share: float | None = None,
+    hosts: Sequence[str] = (),
+    speakers: Path | str | None = None,
+    date_order: DateOrder | None = None,
+    docs: Path | str | None = None,
+) -> Verdict:
+    """Runs the data-quality suites. The result has `passed`, `findings`, `summary()` and `to_dict()`.
+
+    Args:
+        paths: Transcripts: files, folders or zip archives.
+        articles: Articles to check as well.
+        max_share: The largest share of each kind of record that may be faulty; 0 allows none.
+        hosts: Who hosts, where the labels do not say or are wrong.
+        speakers: A CSV file that corrects names and roles.
+        date_order: How to read a date such as 01/02/2020.
+        docs: A new folder for Great Expectations' Data Docs.
+    """
+    if max_share is not None and not 0 <= max_share <= 1:
+        raise ParameterError(f"--max-share must be between 0 and 1 (got {max_share}).")
+    if docs and Path(docs).exists() and any(Path(docs).iterdir()) and not (Path(docs) / "validations").is_dir():
+        raise ParameterError(f"{docs} holds other files, which Data Docs might replace. Name a new folder.")
+    if docs:
+        inputs = [*as_paths(paths), *as_paths(articles), *as_paths(speakers or [])]
+        check_destinations([Path(docs) / "index.html"], inputs)
+    limits = {} if max_share is None else dict.fromkeys(ValidationConfig.model_fields, max_share)
+    reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
+    with tempfile.TemporaryDirectory() as folder:
+        parse_corpus(reading, as_paths(paths), as_paths(articles), Path(folder))
+        return examine(Path(folder), ValidationConfig(**limits), SplitConfig(), docs=Path(docs) if docs else None)

@@ -1,0 +1,97 @@
+"""`mediadialog convert`: any transcript to clean turns."""
+
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any, Literal, get_args
+
+from mediadialog.corpus.records import DateOrder, Episode, SpeakerKind
+from mediadialog.ingest import writers
+from mediadialog.ingest.readers.convokit import CONVOKIT_FILES
+from mediadialog.ingest.reading import Paths, Reading, as_paths
+from mediadialog.ingest.selection import without_kinds
+from mediadialog.workspace.destinations import check_destinations, destination
+from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.progress import note
+
+Format = Literal["jsonl", "csv", "xlsx", "parquet", "convokit"]
+
+# JSON lines under such a name would not open in the program that the name calls for.
+_NOT_WRITTEN = (".xls", ".ods", ".tsv", ".doc", ".docx", ".pdf", ".html", ".xml", ".vtt", ".srt", ".gz", ".xz", ".zip")
+
+
+def convert(
+    paths: Paths,
+    output: Path | str | IO[str] | None = None,
+    *,
+    to: Format | None = None,
+    hosts: Sequence[str] = (),
+    speakers: Path | str | None = None,
+    without: Collection[SpeakerKind] = (),
+    date_order: DateOrder | None = None,
+    speaker_table: Path | str | None = None,
+) -> list[dict[str, Any]] | None:
+    """Reads transcripts in any format, and returns their turns or writes them to `output`.
+
+    Args:
+        paths: Files, folders or zip archives.
+        output: A path, `-` for standard output, or a text stream. Without one, the turns are returned as dictionaries.
+        to: The format to write. By default the suffix of `output` decides, or else JSON lines.
+        hosts: Who hosts, where the labels do not say or are wrong.
+        speakers: A CSV file that corrects names and roles.
+        without: Kinds of speaker whose turns are left out.
+        date_order: How to read a date such as 01/02/2020.
+        speaker_table: A CSV file to write, with one row a person.
+    """
+    target = Path(output) if isinstance(output, str | Path) else None
+    to = to or _format_of(target)
+    if to not in get_args(Format):
+        raise InputError(f"Cannot write '{to}'. Choose {', '.join(get_args(Format))}.")
+    if target is None and to not in ("jsonl", "csv"):
+        raise InputError(f"{to} cannot be written to the terminal. Name a path with -o.")
+    check_destinations(
+        [target, speaker_table],
+        [*as_paths(paths), *as_paths(speakers or [])],
+        replaceable=CONVOKIT_FILES if to == "convokit" else None,
+    )
+
+    reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
+    episodes = without_kinds(reading.episodes(paths), without, reading.ledger)
+    turns = list(writers.turn_records(episodes)) if output is None else None
+    if target:
+        _write_file(episodes, target, to)
+    elif output is not None and not isinstance(output, str | Path):
+        _write_text(episodes, output, to)
+    if speaker_table:
+        rows = list(reading.speakers.rows())
+        with destination(speaker_table) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
+            writers.write_csv(rows, list(rows[0]), stream)
+    for line in reading.ledger.summary():
+        note(line)
+    return turns
+
+
+def _format_of(target: Path | None) -> Format:
+    suffix = target.suffix.lower() if target else ""
+    if suffix in _NOT_WRITTEN:
+        raise InputError(f"Cannot write a {suffix} file. Name it .jsonl, .csv, .xlsx or .parquet, or give --to.")
+    return next((name for name in get_args(Format) if suffix == f".{name}"), "jsonl")
+
+
+def _write_text(episodes: Iterator[Episode], stream: IO[str], to: Format) -> None:
+    if to == "csv":
+        writers.write_csv(writers.turn_records(episodes), writers.COLUMNS, stream)
+    else:
+        writers.write_json_lines(writers.turn_records(episodes), stream)
+
+
+def _write_file(episodes: Iterator[Episode], target: Path, to: Format) -> None:
+    with destination(target) as draft:
+        if to == "parquet":
+            writers.write_parquet(episodes, draft)
+        elif to == "xlsx":
+            writers.write_xlsx(writers.turn_records(episodes), writers.COLUMNS, draft)
+        elif to == "convokit":
+            writers.write_convokit(episodes, draft)
+        else:
+            with draft.open("w", encoding="utf-8", newline="") as stream:
+                _write_text(episodes, stream, to)

@@ -1,0 +1,65 @@
+"""`mediadialog init`: a new workspace."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from mediadialog.parameters import parse_parameters
+from mediadialog.workspace.creation import (
+    create_workspace,
+    parse_assignment,
+    preset_changes,
+    set_parameter,
+    template_parameters,
+)
+from mediadialog.workspace.errors import InputError, ParameterError
+
+Preset = Literal["sample", "interview"]
+
+
+def init(
+    folder: Path | str,
+    *,
+    preset: Preset = "sample",
+    transcripts: Sequence[Path | str] = (),
+    articles: Sequence[Path | str] = (),
+    settings: Sequence[str] = (),
+) -> Path:
+    """Makes a workspace, and returns its path.
+
+    Args:
+        folder: Where. It may exist, but must not be a workspace already.
+        preset: `sample` runs in minutes on the bundled fiction. `interview` is both papers in full.
+        transcripts: Files, folders or zip archives that replace the preset's sources.
+        articles: Dated articles to ground on, which replace the preset's.
+        settings: Changes to params.yaml, each as `KEY=VALUE`.
+    """
+    root = Path(folder).resolve()
+    if preset not in ("sample", "interview"):
+        raise ParameterError(f"There is no preset '{preset}'. Choose sample or interview.")
+    parameters = template_parameters()
+    for key, value in preset_changes(preset).items() if preset != "sample" else ():
+        set_parameter(parameters, key, value)
+    if transcripts or articles:
+        kept = {
+            name: s for name, s in parameters["sources"].items() if s.get("holds") != "articles" and not transcripts
+        }
+        parameters["sources"] = kept | _sources("transcripts", transcripts, root) | _sources("articles", articles, root)
+    for assignment in settings:
+        set_parameter(parameters, *parse_assignment(assignment))
+    parse_parameters(parameters)
+    return create_workspace(root, parameters).root
+
+
+def _sources(holds: str, paths: Sequence[Path | str] | Path | str, root: Path) -> dict[str, Any]:
+    sources = {}
+    for number, given in enumerate([paths] if isinstance(paths, Path | str) else paths, 1):
+        path = Path(given).resolve()
+        if not path.exists():
+            raise InputError(f"{given} does not exist. Check the path.")
+        if root.is_relative_to(path):
+            raise InputError(f"The workspace would be inside {given}, one of its own sources. Put it elsewhere.")
+        written = os.path.relpath(path, root) if path.is_relative_to(root) else str(path)
+        sources[holds if number == 1 else f"{holds}-{number}"] = {"holds": holds, "path": written}
+    return sources

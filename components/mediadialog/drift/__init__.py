@@ -1,0 +1,1 @@
+"""Whether new episodes, or a model's turns, differ from those before."""

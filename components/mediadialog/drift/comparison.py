@@ -1,0 +1,117 @@
+"""Drift, by Evidently: new episodes against the training corpus, and generated turns against real ones."""
+
+import re
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from mediadialog.corpus.splits import stable_fraction
+from mediadialog.discourse.question_types import Types
+from mediadialog.discourse.turn_frame import question_frame, scan_turns, turn_frame
+from mediadialog.drift.config import DriftConfig
+from mediadialog.workspace.outputs import write_text
+
+# Under this, Evidently's tests have too little to go on.
+FEWEST_ROWS = 8
+_MOST_ROWS = 500
+_MOST_QUESTIONS = 300
+_TEXT_CHARACTERS = 6000
+
+
+def episode_features(corpus: Path, episodes: Sequence[str], types: Callable[[], Types]) -> pl.DataFrame:
+    """One row an episode, since the turns of one episode are too alike to count as separate evidence."""
+    chosen = sorted(episodes, key=lambda episode: stable_fraction("drift", episode))[:_MOST_ROWS]
+    turns = turn_frame(corpus).filter(pl.col("episode").is_in(chosen))
+    host, words = pl.col("role") == "host", pl.col("words")
+    features = turns.group_by(pl.col("episode").cast(pl.String)).agg(
+        host=pl.col("host").first().cast(pl.String),
+        turns=pl.len(),
+        words_in_host_turns=words.filter(host).mean(),
+        words_in_other_turns=words.filter(~host).mean(),
+        question_rate=pl.col("asks").filter(host).mean(),
+    )
+    texts = (
+        scan_turns(corpus)
+        .filter(pl.col("episode").is_in(chosen))
+        .group_by("episode")
+        .agg(pl.col("text").str.join(" ").str.head(_TEXT_CHARACTERS))
+    )
+    features = features.join(texts.collect(), on="episode")
+    if len(questions := question_frame(corpus, turns).bottom_k(_MOST_QUESTIONS, by="id").sort("id")):
+        card, columns = types()
+        shares = (
+            questions.hstack(columns(questions))
+            .group_by("episode")
+            .agg(pl.col(*card["thresholds"]).mean().name.suffix("_share"))
+        )
+        features = features.join(shares, on="episode", how="left")
+    return features.sort("episode").drop("episode")
+
+
+def reply_features(texts: Sequence[str]) -> pl.DataFrame:
+    text = pl.col("text")
+    asks = pl.when(text.str.contains("?", literal=True)).then(pl.lit("question")).otherwise(pl.lit("statement"))
+    return pl.DataFrame({"text": texts[: 4 * _MOST_ROWS]}).with_columns(words=text.str.count_matches(r"\S+"), kind=asks)
+
+
+def measure_drift(reference: pl.DataFrame, current: pl.DataFrame, config: DriftConfig, page: Path) -> dict[str, Any]:
+    """Writes Evidently's page. `config.significance` is shared among the columns, so it bounds false alarms in all."""
+    sizes = {"reference": len(reference), "current": len(current)}
+    if min(sizes.values()) < FEWEST_ROWS:
+        write_text(
+            page,
+            f"<!doctype html><title>Drift</title><p>Drift needs {FEWEST_ROWS} rows on each side, "
+            "and there are fewer.</p>",
+        )
+        return {**sizes, "tested": False, "drifted": False, "columns": {}}
+    columns = [
+        c for c in reference.columns if c in current and min(reference[c].count(), current[c].count()) >= FEWEST_ROWS
+    ]
+    categories = [column for column in columns if column != "text" and reference[column].dtype == pl.String]
+    numbers = [column for column in columns if reference[column].dtype.is_numeric()]
+    level = config.significance / len(columns)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from evidently import DataDefinition, Dataset, Report
+        from evidently.presets import DataDriftPreset
+
+        def run(text: bool) -> Any:
+            definition = DataDefinition(
+                text_columns=["text"] * text, categorical_columns=categories, numerical_columns=numbers
+            )
+            used = [*["text"] * text, *categories, *numbers]
+            data = (
+                Dataset.from_pandas(frame.select(used).to_pandas(), data_definition=definition)
+                for frame in (current, reference)
+            )
+            preset = DataDriftPreset(
+                drift_share=1 / len(used),
+                num_method="ks",
+                cat_method="TVD",
+                text_method="perc_text_content_drift",
+                num_threshold=level,
+                cat_threshold=level,
+                text_threshold=1 - level,
+            )
+            return Report([preset], include_tests=True).run(*data)
+
+        try:
+            snapshot = run(text=True)
+        except ValueError:  # its text classifier found no words, or no current row in one half of its split
+            snapshot = run(text=False)
+    write_text(page, re.sub(r'<link[^>]*href="https?://[^>]*>', "", snapshot.get_html_str(as_iframe=False)))
+    found = _columns(snapshot.dict())
+    return {**sizes, "tested": True, "drifted": any(column["drifted"] for column in found.values()), "columns": found}
+
+
+def _columns(result: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """A score is a p-value, or for text the ROC AUC of a classifier that tells the two sides apart."""
+    failed = {test["metric_config"]["metric_id"] for test in result["tests"] if test["status"].value == "FAIL"}
+    return {
+        metric["config"]["column"]: {"score": float(metric["value"]), "drifted": metric["id"] in failed}
+        for metric in result["metrics"]
+        if "column" in metric["config"]
+    }

@@ -1,0 +1,55 @@
+"""Everything that is measured of one generator. The model's half runs without spaCy or sacreBLEU."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from mediadialog.corpus.records import Split
+from mediadialog.evaluation.config import EvaluationConfig
+from mediadialog.evaluation.control import score_with_unrelated
+from mediadialog.evaluation.harness import generate_replies, score_targets, some_dialogs
+from mediadialog.evaluation.host_matching import match_hosts
+from mediadialog.evaluation.likelihood import overall
+from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.generator import Generator
+from mediadialog.workspace.compute import ComputeConfig
+
+
+def evaluate_generator(
+    generator: Generator,
+    dialogs: Mapping[Split, Sequence[Dialog]],
+    config: EvaluationConfig,
+    compute: ComputeConfig,
+    *,
+    oracle: bool,
+) -> tuple[dict[str, pa.Table], dict[str, Any]]:
+    """Tables with a row a target, and a summary."""
+    test, written_for = dialogs["test"], some_dialogs(dialogs["test"], config.generated_dialogs)
+    tables = {
+        "dev_scores": score_targets(generator, dialogs["dev"], compute),
+        "test_scores": score_targets(generator, test, compute),
+        "replies": generate_replies(generator, written_for, config, compute),
+    }
+    replies = {(row["episode"], row["turn"]): row["reply"] for row in tables["replies"].to_pylist()}
+    tables["host_matching"] = match_hosts(generator, written_for, replies, compute)
+    if oracle:
+        tables["control_scores"] = score_with_unrelated(generator, test, dialogs["train"], config.control_sets, compute)
+    summary = {
+        "config": generator.config.model_dump(),
+        "evaluation": config.model_dump(),
+        "protocol": "oracle" if oracle else "causal",
+        "perplexity": overall("perplexity", tables["test_scores"]),
+        "test_targets": len(tables["test_scores"]),
+        "test_targets_cut": sum(tables["test_scores"]["cut"].to_pylist()),
+        "generated_targets": len(replies),
+        "hosts_ranked": tables["host_matching"]["hosts"][0].as_py(),
+        "discourse": {},
+    }
+    if generator.config.model == "causal" and (generator.attributes or generator.config.pattern_weight):
+        from mediadialog.evaluation.discourse_scores import score_discourse
+
+        summary["discourse"] = score_discourse(
+            generator, some_dialogs(dialogs["train"], config.probe_dialogs), test, compute
+        )
+    return tables, summary

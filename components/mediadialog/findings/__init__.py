@@ -1,0 +1,1 @@
+"""Shares and patterns of a corpus, with their intervals and examples."""

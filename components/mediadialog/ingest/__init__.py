@@ -1,0 +1,1 @@
+"""From files, or from a crawl, to episodes with a settled cast."""

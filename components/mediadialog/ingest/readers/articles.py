@@ -1,0 +1,57 @@
+"""Dated articles, from tables or saved story pages."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from mediadialog.corpus.records import Article, DateOrder
+from mediadialog.ingest.dates import evident_order, read_date
+from mediadialog.ingest.ledger import Ledger
+from mediadialog.ingest.readers.documents import PAGE_SUFFIXES
+from mediadialog.ingest.readers.files import File
+from mediadialog.ingest.readers.json_records import table_rows
+from mediadialog.ingest.readers.rows import Columns, cell_text
+from mediadialog.ingest.readers.walking import Walk
+from mediadialog.workspace.errors import InputError
+
+_COLUMNS = Columns(
+    aliases={
+        "title": ("title", "headline"),
+        "date": ("date", "published", "publication date", "publish date", "published at", "pub date"),
+        "text": ("text", "body", "content original", "content", "article", "full text"),
+        "url": ("url", "link"),
+        "id": ("id", "article id"),
+    },
+    required=("title", "date"),
+)
+
+
+def read_articles(paths: Sequence[Path], ledger: Ledger, order: DateOrder | None = None) -> Iterator[Article]:
+    return Walk(ledger, lambda file: _read_file(file, order)).over(paths)
+
+
+def _read_file(file: File, order: DateOrder | None) -> Iterator[Article]:
+    if file.suffix in PAGE_SUFFIXES:
+        yield _story(file)
+        return
+    checked_whole_column = order is not None
+    for number, (place, cells) in enumerate(table_rows(file, _COLUMNS), 1):
+        try:
+            date = read_date(cells.get("date"), order, place=place)
+        except InputError:
+            if checked_whole_column:
+                raise
+            order = evident_order(row.cells.get("date") for row in table_rows(file, _COLUMNS))
+            date, checked_whole_column = read_date(cells.get("date"), order, place=place), True
+        url = cell_text(cells.get("url")) or None
+        title = " ".join(cell_text(cells.get("title")).split())
+        identifier = url or f"{file.stem}#{cell_text(cells.get('id')) or number}"
+        yield Article(identifier, title, cell_text(cells.get("text")), date, url, file.name)
+
+
+def _story(file: File) -> Article:
+    from mediadialog.ingest.readers.npr_pages import NprPage
+
+    article = NprPage(file.text(), file.name).article(file.stem)
+    if article is None:
+        raise InputError(f"{file.name} holds no NPR story text. Save the story's own page instead.")
+    return article

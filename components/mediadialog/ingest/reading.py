@@ -1,0 +1,138 @@
+"""From files to episodes with settled speakers."""
+
+import pickle
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import IO
+
+from mediadialog.corpus.records import DateOrder, Episode, Heading, RoleSource, Turn, append_turn
+from mediadialog.ingest.ledger import MALFORMED_RECORD, Finding, Ledger
+from mediadialog.ingest.readers.transcripts import read_transcripts
+from mediadialog.ingest.speakers.labels import name_words, read_label
+from mediadialog.ingest.speakers.overrides import Overrides, read_overrides
+from mediadialog.ingest.speakers.people import Person
+from mediadialog.ingest.speakers.roles import infer_host
+from mediadialog.ingest.speakers.spellings import Spellings
+from mediadialog.ingest.speakers.table import SpeakerTable
+from mediadialog.ingest.turns import Draft, merge_lines
+from mediadialog.workspace.errors import InputError
+from mediadialog.workspace.progress import progress
+
+Paths = str | Path | Sequence[str | Path]
+
+_SPOOL_IN_MEMORY = 64 << 20
+_HEADING_FIELDS = [heading_field.name for heading_field in fields(Heading)]
+
+
+def as_paths(paths: Paths) -> list[Path]:
+    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
+
+
+@dataclass(kw_only=True)
+class Reading:
+    """One reading of some transcripts. The ledger and speaker table fill as episodes are taken."""
+
+    hosts: Sequence[str] = ()
+    speaker_file: Path | str | None = None
+    date_order: DateOrder | None = None
+    ledger: Ledger = field(default_factory=Ledger)
+    speakers: SpeakerTable = field(default_factory=SpeakerTable)
+
+    def episodes(self, paths: Paths) -> Iterator[Episode]:
+        """Reads every file now, so that bad input fails before anything is written."""
+        overrides, spellings = read_overrides(self.speaker_file), Spellings()
+        self.speakers.user_columns = overrides.columns
+        # A name's usual spelling is known only at the end, so drafts wait in a private temporary file.
+        spool = tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115
+        try:
+            count = self._draft(as_paths(paths), spool, spellings)
+        except BaseException:
+            spool.close()
+            raise
+        spellings.settle(keep=overrides.pinned)
+        return self._finish(spool, count, spellings, overrides)
+
+    def _draft(self, paths: list[Path], spool: IO[bytes], spellings: Spellings) -> int:
+        ids: Counter[str] = Counter()
+        unmatched_hosts, names = set(self.hosts), Counter[str]()
+        transcripts = read_transcripts(paths, self.ledger, self.date_order)
+        for transcript in progress(transcripts, "Reading", unit="episodes"):
+            heading = transcript.heading
+            while ids[heading.id]:
+                ids[heading.id] += 1
+                heading.id = f"{heading.id}~{ids[heading.id]}"
+                self.ledger.notes["episodes renamed because their id was taken"] += 1
+            draft = merge_lines(transcript, self.ledger)
+            if not draft.runs:
+                detail = f"{heading.source}: episode {heading.id} has no speech with a speaker."
+                self.ledger.findings.append(Finding("episodes", heading.id, MALFORMED_RECORD, detail))
+                continue
+            ids[heading.id] = 1
+            spellings.count(len(ids), draft.people)
+            if unmatched_hosts:
+                unmatched_hosts -= {host for host in unmatched_hosts if _named(host, draft.people)}
+                names.update(person.name for person in draft.people)
+            pickle.dump((heading, draft), spool, pickle.HIGHEST_PROTOCOL)
+        if not ids:
+            causes = [f.detail for f in self.ledger.findings if f.table in ("files", "episodes")][:5]
+            raise InputError(" ".join([f"No transcript was found in {', '.join(map(str, paths))}.", *causes]))
+        if unmatched_hosts:
+            speakers = ", ".join(name for name, _ in names.most_common(12))
+            raise InputError(f"The host '{min(unmatched_hosts)}' matches no single speaker. They include: {speakers}.")
+        return len(ids)
+
+    def _finish(self, spool: IO[bytes], count: int, spellings: Spellings, overrides: Overrides) -> Iterator[Episode]:
+        with spool:
+            spool.seek(0)
+            for _ in range(count):
+                heading, draft = pickle.load(spool)
+                yield self._settle(heading, draft, spellings, overrides)
+        if unused := list(overrides.unused.values()):
+            self.ledger.notes[f"rows of the speaker file that match nobody, such as '{unused[0]}'"] = len(unused)
+
+    def _settle(self, heading: Heading, draft: Draft, spellings: Spellings, overrides: Overrides) -> Episode:
+        found = {person: overrides.find(heading.id, person.name, spellings.usual(person)) for person in draft.people}
+        for person, override in found.items():
+            if override and override.role:
+                person.role, person.kind = override.role, override.kind
+        roles_from = self._assign_host(draft)
+        self.ledger.notes["episodes whose host was inferred"] += roles_from == "inferred"
+        self.ledger.notes["episodes whose date could not be read"] += heading.unreadable_date is not None
+
+        names = {person: (override and override.name) or spellings.usual(person) for person, override in found.items()}
+        turns: list[Turn] = []
+        for person, text, start, end, lines in draft.runs:
+            append_turn(turns, Turn(names[person], person.role or "guest", text, person.kind, start, end, lines))
+        for person, override in found.items():
+            self.speakers.add(names[person], person, override.columns if override else {})
+        values = {name: getattr(heading, name) for name in _HEADING_FIELDS}
+        return Episode(**values, turns=turns, roles_from=roles_from)
+
+    def _assign_host(self, draft: Draft) -> RoleSource:
+        given = [person for host in self.hosts if (person := _named(host, draft.people))]
+        if any(person.role != "host" for person in given):
+            for person in draft.people:
+                if person in given:
+                    person.role, person.kind = "host", None
+                elif person.role == "host":
+                    person.role = "guest"
+            return "given"
+        if any(person.role == "host" for person in draft.people):
+            return "labels"
+        candidates = [person for person in draft.people if person.role is None]
+        if len(draft.people) < 2 or not candidates:
+            return "none"
+        infer_host([(run[0], run[1]) for run in draft.runs], candidates).role = "host"
+        return "inferred"
+
+
+def _named(host: str, people: Sequence[Person]) -> Person | None:
+    """The one person whom `host` names in full, or by first name or surname."""
+    words = read_label(host).words
+    matches = [person for person in people if name_words(host) == name_words(person.name)]
+    matches = matches or [person for person in people if person.words == words]
+    matches = matches or [person for person in people if words in (person.words[:1], person.words[-1:])]
+    return matches[0] if len(matches) == 1 else None

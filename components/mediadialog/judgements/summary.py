@@ -1,0 +1,67 @@
+"""The EMNLP paper's Table 5 and its link ratings, from the judgements that match today's outputs."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from mediadialog.judgements import items
+from mediadialog.judgements.exports import Row, export_path, read_export
+from mediadialog.judgements.store import item_id
+from mediadialog.statistics.agreement import mean_kappa
+from mediadialog.statistics.significance import preference_p_value
+from mediadialog.workspace.paths import Workspace
+
+
+def answers_by_item(rows: Iterable[Row], question: str) -> list[dict[str, Any]]:
+    """For each item, each judge's answer."""
+    grouped: dict[str, dict[str, Any]] = {}
+    for row in rows:
+        if question in row["answers"]:
+            grouped.setdefault(row["item"], {})[row["judge"]] = row["answers"][question]
+    return list(grouped.values())
+
+
+def summarize_ratings(workspace: Workspace) -> dict[str, Any]:
+    pairs, links = (read_export(export_path(workspace, task)) for task in ("pair", "link"))
+    comparisons, relevance, counted = [], [], set()
+    available = items.systems(workspace)
+    for names in sorted({tuple(sorted(row["turns"], key=lambda name: (name == items.GOLD, name))) for row in pairs}):
+        current = (
+            {item_id("pair", item) for item in items.pairs(workspace, names)} if set(names) <= set(available) else set()
+        )
+        rows = [row for row in pairs if row["item"] in current]
+        comparisons += [
+            _compare(names, criterion, answers)
+            for criterion in items.CRITERIA
+            if (answers := answers_by_item(rows, criterion))
+        ]
+        counted |= current
+    for source in items.link_sources(workspace) if links else ():
+        current = {item_id("link", item) for item in items.links(workspace, source)}
+        if answers := answers_by_item((row for row in links if row["item"] in current), "relevance"):
+            relevance.append({"source": source, **_tally(answers, items.RELEVANCE)})
+        counted |= current
+    return {
+        "comparisons": comparisons,
+        "links": relevance,
+        "outdated": sum(row["item"] not in counted for row in (*pairs, *links)),
+    }
+
+
+def _tally(answers: Sequence[dict[str, Any]], choices: Sequence[str]) -> dict[str, Any]:
+    counts = Counter(answer for item in answers for answer in item.values())
+    return {
+        "items": len(answers),
+        "judgements": counts.total(),
+        "shares": [counts[choice] / counts.total() for choice in choices],
+        "kappa": mean_kappa(answers).kappa,
+    }
+
+
+def _compare(names: Sequence[str], criterion: str, answers: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """An answer is the name of the preferred system, or None for a tie."""
+    score = {names[0]: 1, names[1]: -1, None: 0}
+    margins = np.array([np.mean([score[answer] for answer in item.values()]) for item in answers])
+    return {"systems": names, "criterion": criterion, **_tally(answers, names), "p_value": preference_p_value(margins)}
