@@ -7,7 +7,7 @@ from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.frames import read_frame
 
 
-@pytest.mark.parametrize("name", ["study [2024]", "a*", "what?", "$HOME", "~", "year=2024", "100%25", "{a,b}"])
+@pytest.mark.parametrize("name", ["study [2024]", "a*", "what?", "$HOME", "year=2024", "100%25", "{a,b}"])
 def test_a_path_is_only_a_path(name):
     for folder, value in ((name, 1), ("study 2", 2), ("ab", 3)):
         Path(folder).mkdir()

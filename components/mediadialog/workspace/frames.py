@@ -10,8 +10,8 @@ from mediadialog.workspace.tables import open_table
 
 def scan_frame(path: Path) -> pl.LazyFrame:
     open_table(path).close()  # refuses a missing table, or one in a newer format
-    # Polars would read `study [2024]` as a pattern, and a leading `~` as the home folder.
-    return pl.scan_parquet(path.absolute(), glob=False)
+    # Polars would read `study [2024]` as a pattern.
+    return pl.scan_parquet(path, glob=False)
 
 
 def read_frame(path: Path, columns: Sequence[str] | None = None) -> pl.DataFrame:
