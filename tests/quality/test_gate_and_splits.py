@@ -1,7 +1,9 @@
 import datetime
 import json
+import re
 from collections import Counter
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +14,8 @@ from mediadialog.corpus.store import read_episodes, write_episodes
 from mediadialog.ingest.parsing import parse_corpus
 from mediadialog.ingest.reading import Reading
 from mediadialog.quality.config import ValidationConfig
-from mediadialog.quality.gate import examine, store_valid
+from mediadialog.stages import validate
+from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table
 from tests.tiny import SAMPLE, cli
 
@@ -58,12 +61,37 @@ def test_each_fault_is_found_with_its_reason_and_fails_the_gate(faulty):
     assert Path("docs/index.html").exists()
 
 
-def test_quarantined_records_are_set_aside(faulty, tmp_path):
-    parsed, valid = tmp_path / "parsed", tmp_path / "valid"
-    parsed.mkdir()
-    valid.mkdir()
+def test_data_docs_fail_when_faults_pass_the_limit_only_together():
+    rows = [f"{n},{'Al Roy' if n == 0 else 'HOST'},Say {n}?,{2999 if n == 1 else 2020}-01-02" for n in range(10)]
+    rows = [*rows, "<script>x</script>,Al Roy,Alone.,2020-01-02"]
+    Path("a.csv").write_text("\n".join(["episode,speaker,text,date", *rows]))
+    episodes = check("a.csv", max_share=0.2, docs="docs").tables["episodes"]
+    assert max(episodes.reasons.values()) / episodes.records < episodes.limit
+    page = Path("docs/index.html").read_text()
+    assert "The data failed its quality gate" in page
+    assert "3 of 11 episodes (27.3%) are faulty" in page
+    assert "host values must never be null" in page
+    assert "&lt;script&gt;x" in page
+    assert not re.search(r"<script|https?:", page)
+    check("a.csv", max_share=0.3, docs="docs")
+    assert "The data passed its quality gate" in Path("docs/index.html").read_text()
+
+
+def test_data_docs_replace_no_other_page():
+    Path("index.html").write_text("<title>My site</title>")
+    with pytest.raises(MediaDialogError, match="another page"):
+        check(SAMPLE / "transcripts", docs=".")
+
+
+@pytest.mark.parametrize("name", ["study [2024]", "x$y"])
+def test_validate_sets_quarantined_records_aside_in_a_workspace_of_any_name(faulty, tmp_path, name):
+    workspace = Workspace(tmp_path / name)
+    parsed, valid = workspace.data / "parsed", workspace.data / "valid"
+    parsed.mkdir(parents=True)
     parse_corpus(Reading(), [Path("faulty.json")], [Path("articles.csv")], parsed)
-    store_valid(parsed, valid, examine(parsed, ValidationConfig(), SplitConfig()))
+    lenient = ValidationConfig(episodes=1, articles=1)
+    validate.run(workspace, SimpleNamespace(validation=lenient, split=SplitConfig()))
+    assert (workspace.reports / "quality" / "index.html").exists()
     assert set(faulty) - {episode.id for episode in read_episodes(valid)} == {*faulty[3:7], "rerun", "broken"}
     assert read_table(valid / "articles.parquet")["title"].to_pylist() == ["A"]
 

@@ -9,7 +9,9 @@ from mediadialog.corpus.records import DateOrder
 from mediadialog.ingest.parsing import parse_corpus
 from mediadialog.ingest.reading import Paths, Reading, as_paths
 from mediadialog.quality.config import ValidationConfig
-from mediadialog.quality.gate import Verdict, examine
+from mediadialog.quality.gate import examine
+from mediadialog.quality.verdict import Verdict
+from mediadialog.reporting.data_docs import write_data_docs
 from mediadialog.workspace.destinations import check_destinations
 from mediadialog.workspace.errors import ParameterError
 
@@ -33,17 +35,21 @@ def check(
         hosts: Who hosts, where the labels do not say or are wrong.
         speakers: A CSV file that corrects names and roles.
         date_order: How to read a date such as 01/02/2020.
-        docs: A new folder for Great Expectations' Data Docs.
+        docs: A folder for the Data Docs: the verdict and each expectation, as index.html.
     """
     if max_share is not None and not 0 <= max_share <= 1:
         raise ParameterError(f"--max-share must be between 0 and 1 (got {max_share}).")
-    if docs and Path(docs).exists() and any(Path(docs).iterdir()) and not (Path(docs) / "validations").is_dir():
-        raise ParameterError(f"{docs} holds other files, which Data Docs might replace. Name a new folder.")
     if docs:
+        page = Path(docs) / "index.html"
+        if page.is_file() and b"<title>Data Docs" not in page.read_bytes():
+            raise ParameterError(f"{page} is another page, which Data Docs would replace. Name a new folder.")
         inputs = [*as_paths(paths), *as_paths(articles), *as_paths(speakers or [])]
-        check_destinations([Path(docs) / "index.html"], inputs)
+        check_destinations([page], inputs)
     limits = {} if max_share is None else dict.fromkeys(ValidationConfig.model_fields, max_share)
     reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
     with tempfile.TemporaryDirectory() as folder:
         parse_corpus(reading, as_paths(paths), as_paths(articles), Path(folder))
-        return examine(Path(folder), ValidationConfig(**limits), SplitConfig(), docs=Path(docs) if docs else None)
+        verdict = examine(Path(folder), ValidationConfig(**limits), SplitConfig())
+    if docs:
+        write_data_docs(verdict, Path(docs))
+    return verdict

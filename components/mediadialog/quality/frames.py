@@ -8,7 +8,8 @@ from mediadialog.corpus.config import SplitConfig
 from mediadialog.corpus.splits import assign_split
 from mediadialog.ingest.ledger import Ledger
 from mediadialog.quality.duplicates import near_duplicates, sentence_prints
-from mediadialog.workspace.tables import open_table, read_table
+from mediadialog.workspace.frames import read_frame, scan_frame
+from mediadialog.workspace.tables import open_table
 
 _DAY = pl.col("date").cast(pl.Datetime("us"))
 
@@ -19,7 +20,7 @@ def file_frame(ledger: Ledger) -> pl.DataFrame:
 
 
 def turn_frame(folder: Path, ledger: Ledger) -> pl.DataFrame:
-    turns = pl.scan_parquet(folder / "turns.parquet").select(
+    turns = scan_frame(folder / "turns.parquet").select(
         "role",
         "turn",
         record="episode",
@@ -30,7 +31,7 @@ def turn_frame(folder: Path, ledger: Ledger) -> pl.DataFrame:
 
 def episode_frame(folder: Path, ledger: Ledger, split: SplitConfig) -> pl.DataFrame:
     # Oldest first, so that of two copies the rerun is the one set aside.
-    episodes = pl.DataFrame(read_table(folder / "episodes.parquet"))
+    episodes = read_frame(folder / "episodes.parquet")
     episodes = episodes.sort("date", nulls_last=True, maintain_order=True).with_row_index("owner")
     owners = episodes.select("episode", "owner")
     prints = [
@@ -56,7 +57,7 @@ def episode_frame(folder: Path, ledger: Ledger, split: SplitConfig) -> pl.DataFr
 
 def article_frame(folder: Path) -> pl.DataFrame:
     content = pl.concat_str("title", "text").hash()
-    articles = pl.scan_parquet(folder / "articles.parquet").select(
+    articles = scan_frame(folder / "articles.parquet").select(
         record="id", date=_DAY, title_length=pl.col("title").str.len_chars(), content=content
     )
     first_copy = pl.col("record").is_first_distinct() & pl.struct("content", "date").is_first_distinct()

@@ -1,10 +1,7 @@
 """Quarantine, then gate: faulty records are set aside, and too many of them stop the run."""
 
 import shutil
-from collections import Counter
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -15,72 +12,11 @@ from mediadialog.ingest.parsing import read_ledger, write_findings
 from mediadialog.quality import frames
 from mediadialog.quality.config import ValidationConfig
 from mediadialog.quality.suites import Failure, run_suites
+from mediadialog.quality.verdict import Checked, TableVerdict, Verdict
 from mediadialog.workspace.tables import GROUP_ROWS, open_table, read_table, table_writer
 
-_SHOWN_FINDINGS = 20
-_SHOWN_CHARACTERS = 160
 
-
-@dataclass(frozen=True, kw_only=True)
-class TableVerdict:
-    records: int
-    faulty: int
-    share: float
-    limit: float
-    passed: bool
-    reasons: dict[str, int]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verdict:
-    """The outcome of the gate. `findings` holds every quarantined or repaired record."""
-
-    tables: dict[Table, TableVerdict]
-    findings: list[Finding]
-    notes: dict[str, int]
-    faulty_articles: list[int]
-
-    @property
-    def passed(self) -> bool:
-        return all(table.passed for table in self.tables.values())
-
-    def counts(self) -> dict[str, Any]:
-        tables = {name: asdict(table) for name, table in self.tables.items()}
-        return {"passed": self.passed, "tables": tables, "notes": self.notes}
-
-    def to_dict(self) -> dict[str, Any]:
-        listed = {
-            action: [finding._asdict() for finding in self.findings if finding.action == action]
-            for action in ("quarantined", "repaired")
-        }
-        return self.counts() | listed
-
-    def summary(self) -> str:
-        lines = [f"Data quality: {'passed' if self.passed else 'FAILED'}"]
-        for name, table in self.tables.items():
-            outcome = "ok  " if table.passed else "FAIL"
-            lines.append(
-                f"  {outcome} {name}: {table.faulty:,} of {table.records:,} faulty ({table.share:.1%}; "
-                f"limit {table.limit:.1%})"
-            )
-            lines += [f"         {reason}: {count:,}" for reason, count in table.reasons.items() if count]
-        lines += [f"  note {what}: {count:,}" for what, count in self.notes.items()]
-        # The first of each reason go first, so that a common fault does not hide a rare one.
-        seen: Counter[str] = Counter()
-        ranked = []
-        for finding in self.findings:
-            seen[finding.reason] += 1
-            ranked.append((seen[finding.reason], finding))
-        shown = [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])[:_SHOWN_FINDINGS]]
-        if shown:
-            lines.append(f"Faulty records ({len(shown)} of {len(self.findings):,}):")
-        for finding in sorted(shown):
-            detail = finding.detail if finding.table == "files" else finding.detail[:_SHOWN_CHARACTERS]
-            lines.append(f"  {finding.record}: {finding.reason}, {finding.action}. {detail}".rstrip())
-        return "\n".join(lines)
-
-
-def examine(folder: Path, config: ValidationConfig, split: SplitConfig, *, docs: Path | None = None) -> Verdict:
+def examine(folder: Path, config: ValidationConfig, split: SplitConfig) -> Verdict:
     ledger = read_ledger(folder)
     examined: dict[Table, pl.DataFrame] = {
         "files": frames.file_frame(ledger),
@@ -91,24 +27,16 @@ def examine(folder: Path, config: ValidationConfig, split: SplitConfig, *, docs:
     examined = {table: frame for table, frame in examined.items() if len(frame)}
     limits = config.model_dump()
     findings, tables, faulty_rows = list(ledger.findings), {}, {}
-    for table, failures in run_suites(examined, limits, docs).items():
-        frame, reasons = examined[table], Counter[str]()
+    for table, failures in run_suites(examined).items():
+        frame, checks = examined[table], []
         unread = {row for failure in failures if failure.column == "reading_fault" for row in failure.rows}
         for failure in failures:
             if failure.column != "reading_fault":  # the ledger lists those already
                 failure = failure._replace(rows=[row for row in failure.rows if row not in unread])
                 findings += _findings(table, frame, failure)
-            reasons[failure.reason] += len(failure.rows)
+            checks.append(Checked(failure.reason, failure.expectation, len(failure.rows)))
         faulty = faulty_rows[table] = sorted({row for failure in failures for row in failure.rows})
-        share = len(faulty) / len(frame)
-        tables[table] = TableVerdict(
-            records=len(frame),
-            faulty=len(faulty),
-            share=share,
-            limit=limits[table],
-            passed=share <= limits[table],
-            reasons=dict(reasons),
-        )
+        tables[table] = TableVerdict(records=len(frame), faulty=len(faulty), limit=limits[table], checks=checks)
     return Verdict(
         tables=tables, findings=findings, notes=dict(ledger.notes), faulty_articles=faulty_rows.get("articles", [])
     )

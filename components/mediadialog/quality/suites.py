@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Mapping
-from pathlib import Path
+from string import Template
 from typing import Any, NamedTuple
 
 import great_expectations as gx
@@ -55,14 +55,13 @@ def rules_for(table: Table) -> list[Rule]:
 
 class Failure(NamedTuple):
     reason: str
+    expectation: str
     column: str
     rows: list[int]
 
 
-def run_suites(
-    frames: Mapping[Table, pl.DataFrame], limits: Mapping[str, float], docs: Path | None
-) -> dict[Table, list[Failure]]:
-    """The rows that fail each rule. With `docs`, also writes Data Docs there."""
+def run_suites(frames: Mapping[Table, pl.DataFrame]) -> dict[Table, list[Failure]]:
+    """The rows that fail each rule."""
     context = gx.get_context(mode="ephemeral")
     context.variables.progress_bars = ProgressBarsConfig(globally=False)
     source = context.data_sources.add_pandas("corpus")
@@ -71,20 +70,18 @@ def run_suites(
         rules = rules_for(table)
         suite = gx.ExpectationSuite(name=table)
         for number, rule in enumerate(rules):
-            settings = {"mostly": 1 - limits[table], "notes": rule.reason, "meta": {"rule": number}}
+            settings = {"notes": rule.reason, "meta": {"rule": number}}
             suite.add_expectation(rule.expectation.copy(update=settings))
         batch = source.add_dataframe_asset(table).add_batch_definition_whole_dataframe(table)
         definition = gx.ValidationDefinition(name=table, data=batch, suite=context.suites.add(suite))
         columns = frame.select({rule.expectation.column for rule in rules}).fill_nan(0)
-        if "reading_fault" in columns:  # rows with no value would not count towards the share
+        if "reading_fault" in columns:
             columns = columns.with_columns(pl.col("reading_fault").fill_null("none").cast(pl.Categorical))
         outcome = context.validation_definitions.add(definition).run(
             batch_parameters={"dataframe": columns.to_pandas()}, result_format="COMPLETE"
         )
         results = sorted(outcome.results, key=lambda result: result.expectation_config.meta["rule"])
         failures[table] = [_failure(rule, result) for rule, result in zip(rules, results, strict=True)]
-    if docs:
-        _write_data_docs(context, docs)
     return failures
 
 
@@ -92,15 +89,11 @@ def _failure(rule: Rule, result: Any) -> Failure:
     rows = result.result.get("unexpected_index_list")
     if rows is None or len(rows) != result.result["unexpected_count"]:
         raise RuntimeError(f"Great Expectations did not list the rows for '{rule.reason}': {result.exception_info}")
-    return Failure(rule.reason, rule.expectation.column, rows)
+    return Failure(rule.reason, _in_words(rule.expectation), rule.expectation.column, rows)
 
 
-def _write_data_docs(context: Any, folder: Path) -> None:
-    site = {
-        "class_name": "SiteBuilder",
-        "show_how_to_buttons": False,
-        "site_index_builder": {"class_name": "DefaultSiteIndexBuilder"},
-        "store_backend": {"class_name": "TupleFilesystemStoreBackend", "base_directory": str(folder.resolve())},
-    }
-    context.add_data_docs_site("corpus", site)
-    context.build_data_docs(["corpus"])
+def _in_words(expectation: Any) -> str:
+    expectation.render()
+    sentence = expectation.rendered_content[0].value
+    values = {name: str(given["value"]).removesuffix(" 00:00:00") for name, given in sentence.params.items()}
+    return Template(sentence.template).safe_substitute(values)

@@ -11,6 +11,7 @@ import polars as pl
 
 from mediadialog.corpus.stories import story_key
 from mediadialog.quality.duplicates import sentence_prints
+from mediadialog.workspace.frames import scan_frame
 from mediadialog.workspace.tables import open_table, read_table, write_table
 
 BLOCK = 4096
@@ -20,8 +21,8 @@ def write_documents(valid: Path, split: Path, path: Path) -> str:
     """Stores the documents by date, and returns what they are."""
     documents, kind = pl.DataFrame(read_table(valid / "articles.parquet")).drop("source"), "articles"
     if documents.is_empty():
-        training = pl.scan_parquet(split / "episodes.parquet").filter(pl.col("split") == "train")
-        texts = pl.scan_parquet(split / "turns.parquet").group_by("episode").agg(pl.col("text").str.join("\n\n"))
+        training = scan_frame(split / "episodes.parquet").filter(pl.col("split") == "train")
+        texts = scan_frame(split / "turns.parquet").group_by("episode").agg(pl.col("text").str.join("\n\n"))
         episodes = training.join(texts, on="episode").drop_nulls("date")
         title = pl.col("title").fill_null(pl.col("text").str.extract(r"^((?:\S+ ){0,14}\S+)"))
         documents = episodes.select(pl.col("episode").alias("id"), title, "text", "date", "url").collect()

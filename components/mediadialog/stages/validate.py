@@ -2,6 +2,7 @@
 
 from mediadialog.parameters import Parameters
 from mediadialog.quality.gate import examine, store_valid
+from mediadialog.reporting.data_docs import write_data_docs
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace
@@ -10,8 +11,9 @@ from mediadialog.workspace.progress import note
 
 def run(workspace: Workspace, parameters: Parameters) -> None:
     parsed, quality = workspace.data / "parsed", workspace.reports / "quality"
+    verdict = examine(parsed, parameters.validation, parameters.split)
     with atomic_folder(quality) as folder:
-        verdict = examine(parsed, parameters.validation, parameters.split, docs=folder)
+        write_data_docs(verdict, folder)
         write_json(folder / "verdict.json", verdict.to_dict())
     note(verdict.summary())
     if not verdict.passed:
