@@ -1,24 +1,24 @@
 """`mediadialog analyze`: the discourse analysis of any transcripts."""
 
-import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Unpack
 
-from mediadialog.corpus.records import DateOrder, SpeakerKind
-from mediadialog.corpus.store import is_stored_corpus, write_episodes
 from mediadialog.discourse.label_files import read_labels
 from mediadialog.discourse.question_types import labeller_types
 from mediadialog.findings.analysis import TABLES, Analysis, analyze_corpus
-from mediadialog.ingest.parsing import write_speakers
-from mediadialog.ingest.reading import Paths, Reading, as_paths
-from mediadialog.ingest.selection import without_kinds
+from mediadialog.ingest.inputs import Sources, as_paths, source_names
+from mediadialog.ingest.options import ReadingOptions, documents_options
+from mediadialog.ingest.parsing import stored_corpus
+from mediadialog.ingest.reading import Reading
 from mediadialog.reporting.analysis_outputs import TableFormat, analysis_page, write_tables
 from mediadialog.workspace.destinations import check_destinations, destination
 from mediadialog.workspace.errors import InputError
 
 
+@documents_options
 def analyze(
-    paths: Paths,
+    paths: Sources,
     output: Path | str | None = None,
     *,
     by: Sequence[str] = (),
@@ -28,10 +28,7 @@ def analyze(
     tables: Path | str | None = None,
     table_format: TableFormat = "csv",
     labeller: Path | str | None = None,
-    hosts: Sequence[str] = (),
-    speakers: Path | str | None = None,
-    without: Collection[SpeakerKind] = (),
-    date_order: DateOrder | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> Analysis:
     """Analyses one interview or a corpus. The result has `to_dict()` and `tables()`.
 
@@ -45,13 +42,9 @@ def analyze(
         tables: A folder for the tidy tables.
         table_format: Their format.
         labeller: A trained classifier's folder. By default the current workspace's, or else the default one.
-        hosts: Who hosts, where the labels do not say or are wrong.
-        speakers: A CSV file that corrects names and roles, and adds columns.
-        without: Kinds of speaker whose turns are left out.
-        date_order: How to read a date such as 01/02/2020.
     """
-    inputs = as_paths(paths)
-    own_files = [*inputs, *as_paths([path for path in (sample, speakers) if path])]
+    reading = Reading(**options)
+    own_files = [*reading.input_paths(paths), *as_paths(sample or [])]
     targets = [Path(tables) / f"{name}.{table_format}" for name in TABLES] if tables else []
     check_destinations([*targets, output], own_files)
     if sample and not types:
@@ -60,19 +53,10 @@ def analyze(
     if sample and not labelled:
         raise InputError(f"{sample} has no labels. Fill in yes or no for each attribute.")
 
-    reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (
-            inputs[0]
-            if len(inputs) == 1 and is_stored_corpus(inputs[0]) and not (hosts or speakers or without)
-            else Path(scratch)
-        )
-        if folder == Path(scratch):
-            write_episodes(folder, without_kinds(reading.episodes(inputs), without, reading.ledger))
-            write_speakers(folder, reading.speakers)
+    with stored_corpus(reading, paths) as folder:
         analysis = analyze_corpus(
             folder,
-            inputs=[path.resolve().name for path in inputs],
+            inputs=source_names(paths),
             exclusions=reading.ledger.summary(),
             by=by,
             where=where,

@@ -1,14 +1,15 @@
 """`mediadialog convert`: any transcript to clean turns."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, Literal, get_args
+from typing import IO, Any, Literal, Unpack, get_args
 
-from mediadialog.corpus.records import DateOrder, Episode, SpeakerKind
+from mediadialog.corpus.records import Episode
 from mediadialog.ingest import writers
+from mediadialog.ingest.inputs import Sources
+from mediadialog.ingest.options import ReadingOptions, documents_options
 from mediadialog.ingest.readers.convokit import CONVOKIT_FILES
-from mediadialog.ingest.reading import Paths, Reading, as_paths
-from mediadialog.ingest.selection import without_kinds
+from mediadialog.ingest.reading import Reading
 from mediadialog.workspace.destinations import check_destinations, destination
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.progress import note
@@ -19,29 +20,24 @@ Format = Literal["jsonl", "csv", "xlsx", "parquet", "convokit"]
 _NOT_WRITTEN = (".xls", ".ods", ".tsv", ".doc", ".docx", ".pdf", ".html", ".xml", ".vtt", ".srt", ".gz", ".xz", ".zip")
 
 
+@documents_options
 def convert(
-    paths: Paths,
+    paths: Sources,
     output: Path | str | IO[str] | None = None,
     *,
     to: Format | None = None,
-    hosts: Sequence[str] = (),
-    speakers: Path | str | None = None,
-    without: Collection[SpeakerKind] = (),
-    date_order: DateOrder | None = None,
     speaker_table: Path | str | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> list[dict[str, Any]] | None:
     """Reads transcripts in any format, and returns their turns or writes them to `output`.
 
     Args:
-        paths: Files, folders or zip archives.
+        paths: Files, folders or zip archives, or a pandas or Polars frame with a row a turn.
         output: A path, `-` for standard output, or a text stream. Without one, the turns are returned as dictionaries.
         to: The format to write. By default the suffix of `output` decides, or else JSON lines.
-        hosts: Who hosts, where the labels do not say or are wrong.
-        speakers: A CSV file that corrects names and roles.
-        without: Kinds of speaker whose turns are left out.
-        date_order: How to read a date such as 01/02/2020.
         speaker_table: A CSV file to write, with one row a person.
     """
+    reading = Reading(**options)
     target = Path(output) if isinstance(output, str | Path) else None
     to = to or _format_of(target)
     if to not in get_args(Format):
@@ -50,12 +46,11 @@ def convert(
         raise InputError(f"{to} cannot be written to the terminal. Name a path with -o.")
     check_destinations(
         [target, speaker_table],
-        [*as_paths(paths), *as_paths(speakers or [])],
+        reading.input_paths(paths),
         replaceable=CONVOKIT_FILES if to == "convokit" else None,
     )
 
-    reading = Reading(hosts=hosts, speaker_file=speakers, date_order=date_order)
-    episodes = without_kinds(reading.episodes(paths), without, reading.ledger)
+    episodes = reading.episodes(paths)
     turns = list(writers.turn_records(episodes)) if output is None else None
     if target:
         _write_file(episodes, target, to)

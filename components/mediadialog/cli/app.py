@@ -2,7 +2,7 @@
 
 import typer
 
-from mediadialog.cli import models, pipeline, transcripts
+from mediadialog.cli import analyze, check, convert, label, models, pipeline
 
 app = typer.Typer(
     help="Study and model interviews.",
@@ -12,7 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(transcripts.convert, transcripts.check, transcripts.label, transcripts.analyze),
+    *(convert.convert, check.check, label.label, analyze.analyze),
     *(pipeline.init, pipeline.run, pipeline.schedule, pipeline.example),
     *(models.suggest, models.export, models.serve),
 ):

@@ -1,30 +1,51 @@
 """Arguments that several commands share."""
 
+import inspect
+from collections.abc import Callable, Sequence
 from enum import StrEnum
+from functools import wraps
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import typer
 
-
-class SpeakerKindChoice(StrEnum):
-    reporter = "reporter"
-    caller = "caller"
-    clip = "clip"
-
+from mediadialog.ingest.options import OPTIONS, Option
 
 Transcripts = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")]
-Hosts = Annotated[
-    list[str] | None,
-    typer.Option("--host", metavar="NAME", help="Who hosts, where labels do not say. May be repeated."),
-]
-Speakers = Annotated[Path | None, typer.Option(metavar="CSV", help="Your corrections to names and roles.")]
-Without = Annotated[
-    list[SpeakerKindChoice] | None, typer.Option(help="Leave out this kind of speaker. May be repeated.")
-]
 DateOrder = Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 01/02/2020.")]
 Labeller = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A trained classifier. By default the workspace's, or the default one."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+
+
+def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command that ends in `**options` a flag for each reading option, and passes on those that were set."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {option.name: value for option in OPTIONS if (value := arguments.pop(option.name))}
+        command(**arguments, **{key: list(map(str, v)) if isinstance(v, list) else v for key, v in given.items()})
+
+    *own, _ = inspect.signature(command).parameters.values()
+    parameters = [*own, *map(_parameter, OPTIONS)]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    kind, (text, metavar, flag) = option.kind, option.about
+    if get_origin(kind) is Sequence:
+        (item,) = get_args(kind)
+        # Typer takes a list of choices only as an enumeration.
+        item = StrEnum(option.name, get_args(item)) if get_origin(item) is Literal else item
+        kind, text = list[item] | None, f"{text} May be repeated."  # type: ignore[valid-type]
+    elif Path in get_args(kind):
+        kind = Path | None
+    described = typer.Option(flag or f"--{option.name.replace('_', '-')}", metavar=metavar, help=text)
+    default = False if kind is bool else None
+    return inspect.Parameter(
+        option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, described]
+    )

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Role = Literal["host", "guest", "other"]
@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """One speaker's unbroken run, merged from `lines` lines. Times are in seconds."""
+    """One speaker's unbroken run, merged from `lines` lines. `seconds` is the time spoken, without the gaps."""
 
     speaker: str
     role: Role
@@ -35,13 +35,28 @@ class Turn(NamedTuple):
     start: float | None = None
     end: float | None = None
     lines: int = 1
+    seconds: float | None = None
+
+
+class CastMember(NamedTuple):
+    """A person's part in one episode. `doubt` runs from 0, where the file or the user said so, to 1 for a toss-up."""
+
+    speaker: str
+    role: Role
+    kind: SpeakerKind | None
+    turns: int
+    reason: str
+    doubt: float
 
 
 def append_turn(turns: list[Turn], turn: Turn) -> None:
     """Adds a turn, joining it to the last one when the speaker has not changed."""
     if turns and turns[-1].speaker == turn.speaker:
         last = turns.pop()
-        turn = last._replace(text=f"{last.text} {turn.text}", end=turn.end, lines=last.lines + turn.lines)
+        seconds = None if last.seconds is None or turn.seconds is None else round(last.seconds + turn.seconds, 3)
+        turn = last._replace(
+            text=f"{last.text} {turn.text}", end=turn.end, lines=last.lines + turn.lines, seconds=seconds
+        )
     turns.append(turn)
 
 
@@ -57,6 +72,7 @@ class Heading:
     title: str | None = None
     url: str | None = None
     split: Split | None = None
+    metadata: dict[str, str] = field(default_factory=dict)
 
 
 class Transcript(NamedTuple):
@@ -68,6 +84,7 @@ class Transcript(NamedTuple):
 class Episode(Heading):
     turns: list[Turn]
     roles_from: RoleSource = "labels"
+    cast: list[CastMember] = field(default_factory=list)
 
     @property
     def host(self) -> str | None:

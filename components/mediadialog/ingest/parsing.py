@@ -1,11 +1,14 @@
 """Parsing raw files into a stored corpus, with the ledger beside it."""
 
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
 
-from mediadialog.corpus.store import write_articles, write_episodes
+from mediadialog.corpus.store import is_stored_corpus, write_articles, write_episodes
+from mediadialog.ingest.inputs import Sources, as_sources
 from mediadialog.ingest.ledger import Finding, Ledger
 from mediadialog.ingest.readers.articles import read_articles
 from mediadialog.ingest.reading import Reading
@@ -16,12 +19,26 @@ from mediadialog.workspace.tables import read_records, table_from_rows, write_ta
 _FINDINGS = pa.schema(dict.fromkeys(Finding._fields, pa.string()))
 
 
-def parse_corpus(reading: Reading, transcripts: Sequence[Path], articles: Sequence[Path], folder: Path) -> None:
+def parse_corpus(reading: Reading, transcripts: Sources, articles: Sequence[Path], folder: Path) -> None:
     write_episodes(folder, reading.episodes(transcripts))
-    write_articles(folder / "articles.parquet", read_articles(articles, reading.ledger, reading.date_order))
+    write_articles(
+        folder / "articles.parquet", read_articles(articles, reading.ledger, reading.options.get("date_order"))
+    )
     write_speakers(folder, reading.speakers)
     write_findings(folder / "findings.parquet", reading.ledger.findings)
     write_json(folder / "notes.json", {"files_read": reading.ledger.files_read, "notes": +reading.ledger.notes})
+
+
+@contextmanager
+def stored_corpus(reading: Reading, transcripts: Sources) -> Iterator[Path]:
+    """The folder of a stored corpus: the one named, if no option would change it, or else a temporary one."""
+    match sources := as_sources(transcripts):
+        case [Path() as folder] if is_stored_corpus(folder) and not any(reading.options.values()):
+            yield folder
+        case _:
+            with tempfile.TemporaryDirectory() as scratch:
+                parse_corpus(reading, sources, [], Path(scratch))
+                yield Path(scratch)
 
 
 def write_speakers(folder: Path, speakers: SpeakerTable) -> None:

@@ -4,13 +4,16 @@ import pickle
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import fields
 from pathlib import Path
-from typing import IO
+from typing import IO, Unpack
 
-from mediadialog.corpus.records import DateOrder, Episode, Heading, RoleSource, Turn, append_turn
+from mediadialog.corpus.records import CastMember, Episode, Heading, RoleSource, Turn, append_turn
+from mediadialog.ingest.inputs import Sources, source_paths
 from mediadialog.ingest.ledger import MALFORMED_RECORD, Finding, Ledger
+from mediadialog.ingest.options import ReadingOptions
 from mediadialog.ingest.readers.transcripts import read_transcripts
+from mediadialog.ingest.selection import without_kinds
 from mediadialog.ingest.speakers.labels import name_words, read_label
 from mediadialog.ingest.speakers.overrides import Overrides, read_overrides
 from mediadialog.ingest.speakers.people import Person
@@ -21,44 +24,43 @@ from mediadialog.ingest.turns import Draft, merge_lines
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.progress import progress
 
-Paths = str | Path | Sequence[str | Path]
-
 _SPOOL_IN_MEMORY = 64 << 20
 _HEADING_FIELDS = [heading_field.name for heading_field in fields(Heading)]
 
 
-def as_paths(paths: Paths) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | Path) else [Path(path) for path in paths]
-
-
-@dataclass(kw_only=True)
 class Reading:
     """One reading of some transcripts. The ledger and speaker table fill as episodes are taken."""
 
-    hosts: Sequence[str] = ()
-    speaker_file: Path | str | None = None
-    date_order: DateOrder | None = None
-    ledger: Ledger = field(default_factory=Ledger)
-    speakers: SpeakerTable = field(default_factory=SpeakerTable)
+    def __init__(self, **options: Unpack[ReadingOptions]) -> None:
+        if unknown := options.keys() - ReadingOptions.__annotations__.keys():
+            raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+        self.options, self.hosts = options, options.get("hosts") or ()
+        self.ledger, self.speakers = Ledger(), SpeakerTable()
 
-    def episodes(self, paths: Paths) -> Iterator[Episode]:
+    def input_paths(self, sources: Sources) -> list[Path]:
+        """Everything that this reading opens, so that no output replaces it."""
+        own = (self.options.get("speakers"), self.options.get("metadata"))
+        return [*source_paths(sources), *(Path(path) for path in own if path)]
+
+    def episodes(self, sources: Sources) -> Iterator[Episode]:
         """Reads every file now, so that bad input fails before anything is written."""
-        overrides, spellings = read_overrides(self.speaker_file), Spellings()
+        overrides, spellings = read_overrides(self.options.get("speakers")), Spellings()
         self.speakers.user_columns = overrides.columns
         # A name's usual spelling is known only at the end, so drafts wait in a private temporary file.
         spool = tempfile.SpooledTemporaryFile(_SPOOL_IN_MEMORY)  # noqa: SIM115
         try:
-            count = self._draft(as_paths(paths), spool, spellings)
+            count = self._draft(source_paths(sources), spool, spellings)
         except BaseException:
             spool.close()
             raise
         spellings.settle(keep=overrides.pinned)
-        return self._finish(spool, count, spellings, overrides)
+        episodes = self._finish(spool, count, spellings, overrides)
+        return without_kinds(episodes, self.options.get("without") or (), self.ledger)
 
     def _draft(self, paths: list[Path], spool: IO[bytes], spellings: Spellings) -> int:
         ids: Counter[str] = Counter()
         unmatched_hosts, names = set(self.hosts), Counter[str]()
-        transcripts = read_transcripts(paths, self.ledger, self.date_order)
+        transcripts = read_transcripts(paths, self.ledger, self.options.get("date_order"))
         for transcript in progress(transcripts, "Reading", unit="episodes"):
             heading = transcript.heading
             while ids[heading.id]:
@@ -104,12 +106,16 @@ class Reading:
 
         names = {person: (override and override.name) or spellings.usual(person) for person, override in found.items()}
         turns: list[Turn] = []
-        for person, text, start, end, lines in draft.runs:
-            append_turn(turns, Turn(names[person], person.role or "guest", text, person.kind, start, end, lines))
+        for person, text, start, end, lines, seconds in draft.runs:
+            append_turn(
+                turns, Turn(names[person], person.role or "guest", text, person.kind, start, end, lines, seconds)
+            )
         for person, override in found.items():
             self.speakers.add(names[person], person, override.columns if override else {})
         values = {name: getattr(heading, name) for name in _HEADING_FIELDS}
-        return Episode(**values, turns=turns, roles_from=roles_from)
+        counts = Counter((turn.speaker, turn.role, turn.kind) for turn in turns)
+        cast = [CastMember(*who, count, roles_from, float(roles_from == "inferred")) for who, count in counts.items()]
+        return Episode(**values, turns=turns, roles_from=roles_from, cast=cast)
 
     def _assign_host(self, draft: Draft) -> RoleSource:
         given = [person for host in self.hosts if (person := _named(host, draft.people))]

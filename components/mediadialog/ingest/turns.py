@@ -19,7 +19,7 @@ _LABEL_IN_TEXT = re.compile(
 )
 _NOT_IN_NAMES = {"the", "of", "and", "this", "is", "to", "in", "from", "for", "a", "on", "it's", "i", "we"}
 
-Run = tuple[Person, str, float | None, float | None, int]
+Run = tuple[Person, str, float | None, float | None, int, float | None]
 
 
 class Draft(NamedTuple):
@@ -64,8 +64,17 @@ def merge_lines(transcript: Transcript, ledger: Ledger) -> Draft:
     people = list(dict.fromkeys(person for person, _ in runs))
     _mark_clips(people)
     return Draft(
-        people, [(who, " ".join([line.text for line in run]), run[0].start, run[-1].end, len(run)) for who, run in runs]
+        people,
+        [
+            (who, " ".join([line.text for line in run]), run[0].start, run[-1].end, len(run), _spoken(run))
+            for who, run in runs
+        ],
     )
+
+
+def _spoken(run: list[Line]) -> float | None:
+    spans = [line.end - line.start for line in run if line.start is not None and line.end is not None]
+    return round(sum(spans), 3) if spans else None
 
 
 def _mark_clips(people: list[Person]) -> None:
