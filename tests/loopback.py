@@ -18,14 +18,16 @@ def serve(tls=None):
             status, headers, body = (
                 (page.pop(0) if len(page) > 1 else page[0]) if isinstance(page, list) else (200, {}, page)
             )
+            if status is None:  # hangs up
+                return
             body = body if isinstance(body, bytes) else body.encode()
             self.send_response(status)
             for header in {**headers, "Content-Length": len(body)}.items():
                 self.send_header(*header)
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(b"" if self.command == "HEAD" else body)
 
-        do_POST = do_GET
+        do_HEAD = do_POST = do_GET
 
         def log_message(self, *_):
             pass

@@ -14,7 +14,7 @@ from mediadialog.generation.generator import Generator
 from mediadialog.ingest.reading import Reading
 from mediadialog.training import loop
 from mediadialog.training.devices import rank
-from mediadialog.training.dropout import use_quick_dropout
+from mediadialog.training.patches import use_quick_dropout
 from mediadialog.training.sequences import epoch_steps, split_step
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.processes import free_port

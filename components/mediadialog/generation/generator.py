@@ -10,7 +10,6 @@ import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
 
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.generation.config import DecodingConfig, GeneratorConfig
@@ -23,6 +22,7 @@ from mediadialog.generation.turn_model import TurnModel
 from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
 from mediadialog.training.pretrained import load_model, load_tokenizer
 from mediadialog.training.sequences import by_length
+from mediadialog.training.weights import load_weights, save_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.outputs import read_stamped_json, write_stamped_json
@@ -81,7 +81,7 @@ class Generator:
         config = GeneratorConfig(**stored["config"])
         generator = cls.create(config, stored["hosts"], stored["attributes"], source=folder if config.epochs else None)
         if config.epochs:
-            generator.model.load_state_dict(load_file(folder / "additions.safetensors"), strict=False)
+            load_weights(generator.model, folder / "additions.safetensors", except_under="lm")
         generator.prepare_for_inference()
         return generator
 
@@ -96,8 +96,7 @@ class Generator:
             if isinstance(self.model, GroundedModel):
                 self.model.lm.save_pretrained(folder)
             self.encoder.tokenizer.save_pretrained(folder)
-            own = {name: w.cpu().clone() for name, w in self.model.state_dict().items() if not name.startswith("lm.")}
-            save_file(own, folder / "additions.safetensors")
+            save_weights(self.model, folder / "additions.safetensors", except_under="lm")
 
     @torch.no_grad()
     def score(self, encoded: Encoded, compute: ComputeConfig) -> NDArray[np.float64]:

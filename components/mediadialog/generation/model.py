@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
 import torch
@@ -18,6 +17,7 @@ from mediadialog.generation.turn_model import TurnModel
 from mediadialog.training.attention import PACKED, Attender, Packing
 from mediadialog.training.cross_entropy import token_losses
 from mediadialog.training.devices import device
+from mediadialog.training.patches import attention_of, blocks_of, centre_head, restore_head, takes_our_attention
 from mediadialog.training.sequences import Batch
 
 _SHAPE_STEP = 64
@@ -44,9 +44,8 @@ class GroundedModel(TurnModel):
 
     def compile_for_training(self) -> None:
         """Block by block takes seconds, where the whole model takes minutes."""
-        for module in self.lm.modules():
-            if type(module).__name__ in (self.lm._no_split_modules or ()):
-                module.compile(dynamic=True)
+        for block in blocks_of(self.lm):
+            block.compile(dynamic=True)
 
     def embed(self, tokens: dict[str, Tensor]) -> Tensor:
         """[tokens, width]"""
@@ -127,19 +126,6 @@ def _packed_logits(lm: Any, embedded: Tensor, positions: Tensor, at: Tensor, att
     return output.logits.squeeze(0)
 
 
-def _centred_head(head: nn.Linear, centre: Tensor, hidden: Tensor) -> Tensor:
-    """Logits less a constant for each token, which changes no probability.
-
-    GPT-2's logits lie near -100, where bf16 steps by 0.5. Near zero they keep their precision.
-    """
-    flat, weight = hidden.flatten(0, -2), head.weight
-    shift = -(flat.detach().float() * centre.to(flat.device)).sum(dim=1, keepdim=True)
-    if weight.is_cuda:  # tensor cores want a multiple of 64 rows
-        weight = F.pad(weight, (0, 0, 0, -len(weight) % 64))
-    logits = F.linear(flat, weight, shift)
-    return (logits[:, : head.out_features] if weight.is_cuda else logits).unflatten(0, hidden.shape[:-1])
-
-
 @torch.no_grad()
 def _tune(lm: Any) -> bool:
     """Switches `lm` to packed attention and a centred head, if a trial shows that it predicts the same.
@@ -147,14 +133,13 @@ def _tune(lm: Any) -> bool:
     A model that fails the trial, such as one with recurrent layers, runs a sequence at a time instead.
     """
     lm.to(device()).eval()
-    head, stock = lm.get_output_embeddings(), lm.config._attn_implementation
+    head, stock = lm.get_output_embeddings(), attention_of(lm)
     ids = torch.arange(5, 17, device=device())
     expected = lm(input_ids=ids[None, 5:], use_cache=False).logits[0].log_softmax(dim=1)
-    if not lm._supports_attention_backend:
+    if not takes_our_attention(lm):
         return False
     lm.set_attn_implementation(PACKED)
-    if isinstance(head, nn.Linear) and head.bias is None:
-        head.forward = partial(_centred_head, head, head.weight.mean(dim=0))
+    centre_head(head)
     places = torch.arange(12, device=device())
     try:
         positions = torch.cat([places[:5], places[:7]])
@@ -165,5 +150,5 @@ def _tune(lm: Any) -> bool:
     except (TypeError, RuntimeError):
         pass
     lm.set_attn_implementation(stock)
-    vars(head).pop("forward", None)
+    restore_head(head)
     return False

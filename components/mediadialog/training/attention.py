@@ -1,14 +1,14 @@
 """Attention over sequences laid end to end, plugged into any model that uses Transformers' interface."""
 
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import Protocol
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import AttentionInterface
+from torch.nn.attention.varlen import varlen_attn
 
-PACKED = "mediadialog_packed"
+PACKED = "mediadialog_packed"  # its name among Transformers' kinds of attention
 _BLOCK = 256
 
 
@@ -32,8 +32,6 @@ class Packing:
         if groups > 1:
             key, value = key.repeat_interleave(groups, 1), value.repeat_interleave(groups, 1)
         if self.fused and value.dtype == torch.bfloat16:
-            from torch.nn.attention.varlen import varlen_attn
-
             bounds, longest = self.bounds, self.longest
             return varlen_attn(query, key, value, bounds, bounds, longest, longest, scale=scale, window_size=(-1, 0))  # type: ignore[return-value]
         return self._one_by_one(query, key, value, scale)
@@ -61,22 +59,3 @@ def _in_blocks(query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tenso
         future = torch.full((block.shape[1], seen), -torch.inf, dtype=block.dtype).triu_(seen - block.shape[1] + 1)
         outputs.append((block @ key[:, :seen].mT + future).softmax(dim=2) @ value[:, :seen])
     return torch.cat(outputs, dim=1)[:, :length]
-
-
-def _attend(
-    layer: nn.Module,
-    query: Tensor,
-    key: Tensor,
-    value: Tensor,
-    mask: Any,
-    *,
-    attender: Attender,
-    scaling: float | None = None,
-    **_: Any,
-) -> tuple[Tensor, None]:
-    # Rotary embeddings leave queries and keys in fp32 under autocast.
-    query, key, value = [part[0].transpose(0, 1).to(value.dtype) for part in (query, key, value)]
-    return attender(layer, query, key, value, scaling)[None], None
-
-
-AttentionInterface.register(PACKED, _attend)

@@ -7,10 +7,11 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from mediadialog.training.devices import gathered, rank
+from mediadialog.training.weights import read_weights
 from mediadialog.workspace.errors import ServiceError
 from mediadialog.workspace.outputs import read_json, remove, write_json
 from mediadialog.workspace.progress import note
@@ -56,7 +57,7 @@ class Checkpoints:
         engine.load_checkpoint(str(self._folder), tag)
         note(f"Resuming from step {progress.step}.")
         best = self._folder / tag / "best.safetensors"
-        return progress, load_file(best) if best.exists() else None
+        return progress, read_weights(best) if best.exists() else None
 
     def save_if_due(self, engine: Any, progress: Progress, best: dict[str, Tensor] | None) -> None:
         if not gathered(time.monotonic() - self._saved_at >= self._seconds)[0]:

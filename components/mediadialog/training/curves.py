@@ -5,19 +5,14 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from mediadialog.training.devices import rank
+from mediadialog.training.patches import live_without_git
 
 
 def curve_logger(folder: Path) -> Callable[[dict[str, float]], None]:
     """Logs nothing on other ranks, or in an image without DVC; a model's summary holds its curve too."""
     if rank() or not find_spec("dvclive"):
         return lambda point: None
-    from dvclive import Live
-
-    class Curves(Live):
-        def _init_dvc(self) -> None:
-            """DVC tracks the folder already, and DVCLive's own look at git fails before the first commit."""
-
-    live = Curves(dir=str(folder), dvcyaml=None, save_dvc_exp=False, report=None)
+    live = live_without_git(folder)
 
     def log(point: dict[str, float]) -> None:
         live.step = int(point["step"])

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from mediadialog.training.attention import PACKED
 from mediadialog.training.devices import device
 from mediadialog.training.grid import Grid
+from mediadialog.training.patches import attention_of, takes_our_attention
 from mediadialog.training.sequences import Batch
 
 
@@ -25,7 +26,7 @@ def _attend(grid: Grid, layer: nn.Module, query: Tensor, key: Tensor, value: Ten
 def encode_tokens(encoder: Any, batch: Batch, embedded: Tensor) -> Tensor:
     """[tokens, width] from [tokens, width] word embeddings. The batch's `types` mark first and second texts."""
     has_types = getattr(encoder.config, "type_vocab_size", 0) > 1
-    if encoder.config._attn_implementation == PACKED:
+    if attention_of(encoder) == PACKED:
         types = {"token_type_ids": batch.tokens["types"][None]} if has_types else {}
         positions, attender = batch.tokens["positions"][None], partial(_attend, Grid(batch.mask))
         return encoder(inputs_embeds=embedded[None], position_ids=positions, attender=attender, **types)[0][0]
@@ -37,13 +38,13 @@ def encode_tokens(encoder: Any, batch: Batch, embedded: Tensor) -> Tensor:
 @torch.no_grad()
 def try_packing(encoder: Any, longest: int) -> bool:
     """Switches to packed attention if a trial shows the same states. RoBERTa, for one, numbers positions otherwise."""
-    if not encoder._supports_attention_backend:
+    if not takes_our_attention(encoder):
         return False
     encoder.to(device()).eval()
     positions = torch.cat([torch.arange(3), torch.arange(longest)]).to(device())
     batch = Batch({"positions": positions, "types": positions % 2}, {}, [3, longest])
     embedded = encoder.get_input_embeddings()(positions % 40 + 5)
-    expected, stock = encode_tokens(encoder, batch, embedded), encoder.config._attn_implementation
+    expected, stock = encode_tokens(encoder, batch, embedded), attention_of(encoder)
     encoder.set_attn_implementation(PACKED)
     try:
         if torch.allclose(encode_tokens(encoder, batch, embedded), expected, atol=1e-3):

@@ -1,32 +1,22 @@
 """Setting up DeepSpeed, the same way for one CPU, one GPU and many nodes."""
 
-import logging
 import os
 import sys
-from contextlib import redirect_stdout
 from typing import Any
-from unittest.mock import patch
 
 import torch
 from torch.distributed import HashStore  # type: ignore[attr-defined]
 
 from mediadialog.training.config import TrainingConfig
-from mediadialog.training.devices import device, join_ranks, world_size
-from mediadialog.training.dropout import use_quick_dropout
+from mediadialog.training.devices import device, join_ranks
 from mediadialog.training.objective import NEW_PARTS_RATE, Objective
+from mediadialog.training.patches import import_deepspeed, skip_lone_averaging, use_quick_dropout
 from mediadialog.workspace.compute import ComputeConfig
 
 
 def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfig) -> Any:
     _start_process_group()
-    os.environ.setdefault("DS_ACCELERATOR", device().type)
-    # On import DeepSpeed has the C compiler try out ops that we never use, and its logger takes standard output.
-    with patch.dict(os.environ, CC="false"), redirect_stdout(sys.stderr):
-        import deepspeed
-    logging.getLogger("DeepSpeed").setLevel(logging.ERROR)
-    # Otherwise a CPU run compiles a shared-memory op: a minute's wait, or an error with no compiler.
-    deepspeed.ops.__compatible_ops__["deepspeed_shm_comm"] = False
-
+    deepspeed = import_deepspeed()
     settings = {
         # The loop makes its own batches and marks each step's end, so these two only satisfy DeepSpeed.
         "train_micro_batch_size_per_gpu": 1,
@@ -43,8 +33,7 @@ def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfi
     else:
         model.compile_for_training()
     engine, *_ = deepspeed.initialize(model=model, optimizer=_optimizer(model, config), config=settings)
-    if world_size() == 1 and compute.zero_stage == 0:
-        engine.enable_backward_allreduce = False  # it would copy every gradient twice, to average it with itself
+    skip_lone_averaging(engine)
     return engine
 
 

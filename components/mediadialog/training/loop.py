@@ -15,6 +15,7 @@ from mediadialog.training.devices import device, gathered, my_share, rank, token
 from mediadialog.training.engine import start_engine
 from mediadialog.training.objective import Objective
 from mediadialog.training.sequences import Indices, Sequences, by_length, epoch_steps, split_step
+from mediadialog.training.weights import fill_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.progress import note, progress
@@ -86,7 +87,7 @@ def train(
             if rank() == 0:
                 note(", ".join(f"{name.replace('_', ' ')} {value:.4g}" for name, value in point.items()))
     if best is not None:
-        model.load_state_dict(best, strict=False)
+        fill_weights(_trainable(model), best, checkpoints)
     engine.destroy()
     model.eval()
     return state
@@ -129,10 +130,12 @@ def _set_rate(engine: Any, step: int, total: int, warmup: float) -> None:
         group["lr"] = group["peak_lr"] * factor
 
 
+def _trainable(model: Objective) -> dict[str, Tensor]:
+    return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+
+
 def _snapshot(model: Objective) -> dict[str, Tensor]:
-    return {
-        name: weight.detach().to("cpu", copy=True) for name, weight in model.named_parameters() if weight.requires_grad
-    }
+    return {name: weight.detach().to("cpu", copy=True) for name, weight in _trainable(model).items()}
 
 
 def _digest(model: Objective) -> list[float]:
