@@ -4,6 +4,7 @@ import tempfile
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ import mediadialog
 from mediadialog.ingest.config import CrawlConfig
 from mediadialog.ingest.ledger import Ledger
 from mediadialog.ingest.readers.articles import read_articles
+from mediadialog.ingest.scraper import client
 from mediadialog.ingest.scraper.crawl import crawl
 from mediadialog.workspace.processes import scripts_folder
 from tests.loopback import serve, wait_until
@@ -125,6 +127,47 @@ def test_it_waits_between_requests_and_retries_as_asked(site):
     gaps = [later - earlier for earlier, later in pairwise(times)]
     assert min(gaps) >= 0.05
     assert gaps[2] >= 1
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The client's time, which passes only while it sleeps."""
+
+    def sleep(seconds):
+        clock.now += seconds
+
+    clock = SimpleNamespace(now=1e9, time=lambda: clock.now, monotonic=lambda: clock.now, sleep=sleep)
+    monkeypatch.setattr(client, "time", clock)
+    return clock
+
+
+@pytest.mark.parametrize("wait", ["600", "Sun, 09 Sep 2001 01:56:40 GMT", "Sun Sep  9 01:56:40 2001"])
+def test_the_last_retry_after_delays_the_next_page(site, clock, wait):
+    site.pages["/transcripts/100001"] = [(429, {"Retry-After": wait}, "")]
+    assert len(stories(run(site, attempts=1))) == 2
+    assert clock.now - 1e9 == pytest.approx(600, abs=1)
+
+
+def test_a_long_pause_binds_the_next_run(site, clock):
+    site.pages["/transcripts/100001"] = [(503, {"Retry-After": "3600"}, ""), (200, {}, transcript_page("100001"))]
+    for _ in range(2):
+        with pytest.raises(mediadialog.MediaDialogError, match="pause of 60 minutes"):
+            run(site)
+    assert requested(site)["/robots.txt"] == 1
+    clock.sleep(3600)
+    assert stories(run(site)) == set(STORIES)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_hides_no_rule(site, encoding):
+    site.pages["/robots.txt"] = (site.pages["/robots.txt"] + "\nDisallow: /*100003").encode(encoding)
+    assert stories(run(site)) == set(STORIES) - {"100003"}
+
+
+def test_a_long_crawl_reads_robots_again(site, clock):
+    rules = site.pages["/robots.txt"]
+    site.pages["/robots.txt"] = [(200, {}, rules), (200, {}, rules + "\nDisallow: /*100003")]
+    assert stories(run(site, seconds_between_requests=4 * 3600)) == set(STORIES) - {"100003"}
 
 
 @pytest.mark.parametrize(

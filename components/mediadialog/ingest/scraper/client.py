@@ -5,8 +5,10 @@ import email.utils
 import time
 from contextlib import suppress
 from importlib.metadata import version
+from typing import NamedTuple
 
 import httpx
+from bs4.dammit import EncodingDetector
 from protego import Protego
 from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt
 
@@ -17,6 +19,8 @@ from mediadialog.workspace.errors import ServiceError
 AGENT = "mediadialog"
 _MOST_REDIRECTS = 5
 _LONGEST_WAIT = 900
+_LONGEST_PAUSE = 24 * 3600  # then the site is asked again
+_RULES_LAST = 12 * 3600  # RFC 9309 allows a day, and a request may wait after it is checked
 _REFUSALS = (401, 402, 403, 451)
 
 
@@ -27,17 +31,20 @@ class Skipped(Exception):
 class Unavailable(Skipped):
     """A failure that may pass."""
 
-    def __init__(self, reason: str, retry_after: float | None = None) -> None:
-        super().__init__(reason)
-        self.retry_after = retry_after
+
+class _Rules(NamedTuple):
+    robots: Protego
+    read_at: float
 
 
 class PoliteClient:
-    def __init__(self, http: httpx.Client, config: CrawlConfig) -> None:
-        self._http, self._config = http, config
+    """`paused_until` is the time before which the site asked for no request, of this page or any other."""
+
+    def __init__(self, http: httpx.Client, config: CrawlConfig, *, paused_until: float = 0.0) -> None:
+        self._http, self._config, self.paused_until = http, config, paused_until
         contact = f" ({config.contact})" if config.contact else ""
         http.headers["User-Agent"] = f"{AGENT}/{version('mediadialog')}{contact}"
-        self._rules: dict[str, Protego] = {}
+        self._rules: dict[str, _Rules] = {}
         self._gap, self._last_request = config.seconds_between_requests, float("-inf")
         self._sites: set[tuple[str, int | None]] = set()
 
@@ -69,39 +76,49 @@ class PoliteClient:
 
     def _robots(self, address: httpx.URL) -> Protego:
         origin = str(address.copy_with(raw_path=b"/robots.txt", fragment=None))
-        if origin not in self._rules:
-            try:
-                response, content = self._request(httpx.URL(origin))
-                for _ in range(_MOST_REDIRECTS):
-                    if response.next_request and _site(response.next_request.url) in self._sites:
-                        response, content = self._request(response.next_request.url)
-            except Skipped as error:  # RFC 9309: with its rules unreachable, a site is closed
-                raise ServiceError(
-                    f"{origin} could not be read ({error}), so nothing may be fetched. Try later.", passing=True
-                ) from None
-            if response.status_code in _REFUSALS or response.is_redirect:
-                raise ServiceError(
-                    f"{origin} answered {response.status_code}: the site refuses this crawler, "
-                    "so the crawl has stopped."
-                )
-            rules = self._rules[origin] = Protego.parse(content.decode(errors="replace") if response.is_success else "")
-            self._gap = max(self._gap, rules.crawl_delay(AGENT) or 0)
-        return self._rules[origin]
+        if origin not in self._rules or time.time() - self._rules[origin].read_at > _RULES_LAST:
+            self._rules[origin] = _Rules(self._read_robots(origin), time.time())
+            delays = [rules.robots.crawl_delay(AGENT) or 0 for rules in self._rules.values()]
+            self._gap = max(self._config.seconds_between_requests, *delays)
+        return self._rules[origin].robots
+
+    def _read_robots(self, origin: str) -> Protego:
+        try:
+            response, content = self._request(httpx.URL(origin))
+            for _ in range(_MOST_REDIRECTS):
+                if response.next_request and _site(response.next_request.url) in self._sites:
+                    response, content = self._request(response.next_request.url)
+        except Skipped as error:  # RFC 9309: with its rules unreachable, a site is closed
+            raise ServiceError(
+                f"{origin} could not be read ({error}), so nothing may be fetched. Try later.", passing=True
+            ) from None
+        if response.status_code in _REFUSALS or response.is_redirect:
+            raise ServiceError(
+                f"{origin} answered {response.status_code}: the site refuses this crawler, so the crawl has stopped."
+            )
+        content, encoding = EncodingDetector.strip_byte_order_mark(content if response.is_success else b"")
+        return Protego.parse(content.decode(encoding or "utf-8", errors="replace"))
 
     def _request(self, address: httpx.URL) -> tuple[httpx.Response, bytes]:
         stop, passing = stop_after_attempt(self._config.attempts), retry_if_exception_type(Unavailable)
         return Retrying(stop=stop, wait=self._back_off, retry=passing, reraise=True)(self._request_once, address)
 
     def _back_off(self, state: RetryCallState) -> float:
-        error = state.outcome and state.outcome.exception()
-        asked = error.retry_after if isinstance(error, Unavailable) else None
-        return max(asked or 0, min(self._gap * 2**state.attempt_number, _LONGEST_WAIT))
+        return min(self._gap * 2**state.attempt_number, _LONGEST_WAIT)
+
+    def _wait_for_turn(self, address: httpx.URL) -> None:
+        if (pause := self.paused_until - time.time()) > _LONGEST_WAIT:
+            raise ServiceError(
+                f"{address.host} asks for a pause of {pause / 60:,.0f} minutes. Run again then; the crawl resumes."
+            )
+        time.sleep(max(0.0, pause, self._last_request + self._gap - time.monotonic()))
 
     def _request_once(self, address: httpx.URL) -> tuple[httpx.Response, bytes]:
-        time.sleep(max(0.0, self._last_request + self._gap - time.monotonic()))
+        self._wait_for_turn(address)
         content = bytearray()
         try:
             with self._http.stream("GET", address) as response:
+                self.paused_until = time.time() + min(_seconds_to_wait(response), _LONGEST_PAUSE)
                 for chunk in response.iter_bytes():
                     content += chunk
                     if len(content) > LARGEST_DOCUMENT:
@@ -111,12 +128,7 @@ class PoliteClient:
         finally:
             self._last_request = time.monotonic()
         if response.status_code in (408, 429) or response.is_server_error:
-            wait = _seconds_to_wait(response.headers.get("Retry-After", ""))
-            if wait and wait > _LONGEST_WAIT:
-                raise ServiceError(
-                    f"{address} asks for a pause of {wait / 60:,.0f} minutes. Run again then; the crawl resumes."
-                )
-            raise Unavailable(f"answered {response.status_code}", wait)
+            raise Unavailable(f"answered {response.status_code}")
         return response, bytes(content)
 
 
@@ -124,9 +136,11 @@ def _site(address: httpx.URL) -> tuple[str, int | None]:
     return "npr.org" if f".{address.host}".endswith(".npr.org") else address.host, address.port
 
 
-def _seconds_to_wait(retry_after: str) -> float | None:
-    if retry_after.strip().isdecimal():
+def _seconds_to_wait(response: httpx.Response) -> float:
+    retry_after = response.headers.get("Retry-After", "").strip()
+    if retry_after.isdecimal():
         return float(retry_after)
-    with suppress(ValueError, TypeError):
-        return (email.utils.parsedate_to_datetime(retry_after) - datetime.datetime.now(datetime.UTC)).total_seconds()
-    return None
+    with suppress(ValueError):
+        then = email.utils.parsedate_to_datetime(retry_after)
+        return then.replace(tzinfo=then.tzinfo or datetime.UTC).timestamp() - time.time()
+    return 0.0

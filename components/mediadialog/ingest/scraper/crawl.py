@@ -29,6 +29,7 @@ from mediadialog.workspace.progress import note, progress
 
 _DEEPEST_LISTING = 3
 _MOST_FAILURES_IN_A_ROW = 5
+_PAUSE = "paused-until"
 # A listing of days this long past no longer changes, so its kept copy serves.
 _SETTLED = datetime.timedelta(days=30)
 
@@ -36,8 +37,12 @@ _SETTLED = datetime.timedelta(days=30)
 def crawl(config: CrawlConfig, store: Path, folder: Path) -> Counter[str]:
     """Fetches what `store` lacks, then writes every kept page that the settings want into `folder`."""
     with httpx.Client(timeout=60) as http, open_pages(store) as pages:
-        crawler = _Crawler(config, PoliteClient(http, config), pages)
-        crawler.fetch_all()
+        client = PoliteClient(http, config, paused_until=float(pages.get(_PAUSE) or 0))
+        crawler = _Crawler(config, client, pages)
+        try:
+            crawler.fetch_all()
+        finally:  # a pause that the site asked for binds the next run too
+            pages.put(_PAUSE, "", str(client.paused_until).encode())
         crawler.export(folder)
     for outcome, count in sorted(crawler.counts.items()):
         note(f"{outcome}: {count:,}")
