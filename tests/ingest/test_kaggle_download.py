@@ -30,6 +30,8 @@ def test_the_interview_preset_downloads_the_release_with_kagglehub(tmp_path):
             "download the zip yourself"
             in cli("stage", "scrape", "release", cwd=workspace, env=environment, status=75).stderr
         )
+        site.pages[f"http://localhost{API}/GetDataset"] = [(403, {}, "")]
+        assert "403" in cli("stage", "scrape", "release", cwd=workspace, env=environment, status=3).stderr
         site.pages[f"http://localhost{API}/GetDataset"] = [
             (200, {"Content-Type": "application/json"}, json.dumps({"currentVersionNumber": 1}))
         ]

@@ -1,4 +1,5 @@
 import datetime
+import json
 import math
 import random
 import re
@@ -9,6 +10,7 @@ import numpy as np
 import psutil
 import pytest
 import trustme
+from opensearchpy import helpers
 
 from mediadialog import MediaDialogError
 from mediadialog.corpus.records import Article
@@ -16,10 +18,10 @@ from mediadialog.corpus.store import write_articles, write_episodes
 from mediadialog.retrieval import embedded
 from mediadialog.retrieval.candidates import make_queries
 from mediadialog.retrieval.config import RetrievalConfig
+from mediadialog.retrieval.connection import connect
 from mediadialog.retrieval.documents import Documents
 from mediadialog.retrieval.engines import build_index, open_index
 from mediadialog.retrieval.links import make_links, readable_text
-from mediadialog.retrieval.opensearch import connect
 from mediadialog.retrieval.search import Query
 from mediadialog.retrieval.server import data_folder, local_server
 from mediadialog.workspace.outputs import remove
@@ -84,22 +86,65 @@ def test_the_embedded_index_matches_the_formula(tmp_path, scoring, monkeypatch):
         assert_ranks_as_the_formula(index, articles, [*queries[:2], Query("", 300)], scoring)
 
 
-def test_opensearch_matches_the_formula_rebuilds_a_lost_index_and_stops(tmp_path):
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    owner = tmp_path_factory.mktemp("server")
+    with local_server(owner) as url:
+        (java,) = [child for child in psutil.Process().children(recursive=True) if child.name() == "java"]
+        yield url
+    assert not java.is_running()
+    remove(data_folder(owner))
+
+
+@pytest.fixture
+def client(server):
+    with connect(server) as client:
+        yield client
+        client.indices.delete(index="mediadialog-*")
+
+
+@pytest.mark.parametrize("scoring", ["bm25", "tfidf"])
+def test_opensearch_matches_the_formula_and_rebuilds_a_lost_index(tmp_path, server, client, scoring):
     articles, queries = random_corpus()
-    with local_server(tmp_path) as url:
-        servers = psutil.Process().children(recursive=True)
-        for scoring in ("bm25", "tfidf"):
-            _, opened = indexed(tmp_path / scoring, articles, engine=url, scoring=scoring)
-            with connect(url) as client:
-                assert client.indices.get(index="mediadialog-*")
-                client.indices.delete(index="mediadialog-*")
-            with opened() as index:
-                assert_ranks_as_the_formula(index, articles, [*queries, Query("", 300)], scoring)
-                assert len(index.search([Query(" ".join(f"w{n}" for n in range(5000)), 300)], 10)[0].documents) == 10
-    assert not [
-        process for process in servers if "opensearch" in " ".join((process.is_running() and process.cmdline()) or [])
-    ]
-    remove(data_folder(tmp_path))
+    _, opened = indexed(tmp_path, articles, engine=server, scoring=scoring)
+    (name,) = client.indices.get(index="mediadialog-*")
+    client.indices.delete(index=name)
+    client.index(index=name, id=0, body={"terms": "a late write, which makes a stock index", "number": 0})
+    with opened() as index:
+        assert_ranks_as_the_formula(index, articles, [*queries, Query("", 300)], scoring)
+        assert len(index.search([Query(" ".join(f"w{n}" for n in range(5000)), 300)], 10)[0].documents) == 10
+
+
+def test_two_workspaces_fill_one_index_at_once(tmp_path, server, client, monkeypatch):
+    (articles, queries), bulk, indexes = random_corpus(), helpers.bulk, []
+
+    def overtaken_bulk(connection, actions, **options):
+        monkeypatch.setattr(helpers, "bulk", bulk)
+        actions = list(actions)
+        bulk(connection, actions[:100], **options)
+        indexes.append(client.cat.indices(index="mediadialog-*", h="uuid"))
+        indexed(tmp_path / "second", articles, engine=server)
+        indexes.append(client.cat.indices(index="mediadialog-*", h="uuid"))
+        bulk(connection, actions[100:], **options)
+
+    monkeypatch.setattr(helpers, "bulk", overtaken_bulk)
+    with indexed(tmp_path / "first", articles, engine=server)[1]() as index:
+        assert_ranks_as_the_formula(index, articles, queries, "bm25")
+    assert indexes[0] == indexes[1] != ""
+
+
+@pytest.mark.parametrize(("status", "passing"), [(401, False), (403, False), (400, False), (429, True), (500, True)])
+@pytest.mark.parametrize("failing", ["request", "document"])
+def test_only_a_failure_that_may_pass_is_tried_again(status, passing, failing):
+    outcome = json.dumps({"errors": True, "items": [{"index": {"status": status, "error": {"reason": "no"}}}]})
+    with serve() as site:
+        site.pages["/_bulk"] = [
+            (status if failing == "request" else 200, {"Content-Type": "application/json"}, outcome)
+        ]
+        with pytest.raises(MediaDialogError) as failure, connect(site.url) as client:
+            helpers.bulk(client, [{"_index": "a", "number": 0}])
+    assert (failure.value.passing, len(site.requests)) == (passing, 1)
+    assert ("OPENSEARCH_PASSWORD" in str(failure.value)) == (status in (401, 403))
 
 
 def test_tls_is_verified_and_credentials_come_from_the_environment(tmp_path, monkeypatch):
@@ -110,8 +155,9 @@ def test_tls_is_verified_and_credentials_come_from_the_environment(tmp_path, mon
     monkeypatch.setenv("OPENSEARCH_PASSWORD", "pw")
     with serve(context) as site:
         site.pages["/"] = [(200, {"Content-Type": "application/json"}, "{}")]
-        with pytest.raises(MediaDialogError, match="CERTIFICATE_VERIFY_FAILED"), connect(site.url) as client:
+        with pytest.raises(MediaDialogError, match="CERTIFICATE_VERIFY_FAILED") as failure, connect(site.url) as client:
             client.info()
+        assert not failure.value.passing
         monkeypatch.setenv("OPENSEARCH_CA_FILE", str(tmp_path / "ca.pem"))
         with connect(site.url) as client:
             client.info()

@@ -36,9 +36,10 @@ def fetch_kaggle(handle: str, folder: Path) -> None:
         with redirect_stdout(sys.stderr):
             download = Path(kagglehub.dataset_download(handle))
     except Exception as error:  # kagglehub's errors share no base class
+        status = getattr(getattr(error, "response", None), "status_code", None)
         raise ServiceError(
             f"Could not download {handle} from Kaggle: {error}. Log in as kagglehub describes, or download the zip "
             "yourself, make it the source's path and remove its kaggle key.",
-            passing=True,
+            passing=status not in (401, 403),
         ) from None
     copy_local(download, folder)

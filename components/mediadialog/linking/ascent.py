@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NotRequired
 
 import numpy as np
 from safetensors.torch import load_file, save_file
@@ -16,11 +16,20 @@ from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.linking.assignment import Evidence, Ranking, best_of, document_losses, draw_pool, random_for
 from mediadialog.linking.config import LinkerConfig
+from mediadialog.retrieval.links import LinksSummary
 from mediadialog.training.devices import gathered, rank
 from mediadialog.training.loop import mean_loss, train
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import atomic_path, read_json, write_json
 from mediadialog.workspace.progress import note
+
+
+class AscentSummary(LinksSummary):
+    rounds: list[dict[str, float]]
+    curve: list[dict[str, float]]
+    best_round: int
+    test_perplexity: float
+    control_perplexity: NotRequired[float]
 
 
 @dataclass
@@ -48,7 +57,7 @@ class Ascent:
     def oracle(self) -> bool:
         return self.config.links == "retrieved-oracle"
 
-    def run(self) -> tuple[Ranking, dict[str, Any]]:
+    def run(self) -> tuple[Ranking, AscentSummary]:
         """The links of the best round, and a summary."""
         linker = Generator.create(self.config)
         state = self._resume(linker)
@@ -59,7 +68,7 @@ class Ascent:
         if self.config.reassign:
             # Dev dialogs have had a sample in each round; test dialogs get as many candidates at once.
             links = links | self._relinked(linker, "test", links, "last", self.config.sample * state.best_round)
-        summary = {
+        summary: AscentSummary = {
             "protocol": "oracle" if self.oracle else "causal",
             "rounds": state.rounds,
             "curve": state.curve,

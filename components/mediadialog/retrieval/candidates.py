@@ -7,15 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from mediadialog.corpus.records import Episode
-from mediadialog.retrieval.config import Protocol, RetrievalConfig
+from mediadialog.retrieval.config import LinkProtocol, RetrievalConfig
 from mediadialog.retrieval.documents import Documents
-from mediadialog.retrieval.links import make_links, readable_text, write_links
+from mediadialog.retrieval.links import LinksSummary, make_links, readable_text, write_links
 from mediadialog.retrieval.search import Index, Query
 from mediadialog.workspace.tables import write_table
 
 
+class RetrievalSummary(LinksSummary):
+    undated_dialogs: int
+
+
 def make_queries(
-    dialogs: Sequence[Episode], texts: Sequence[str], documents: Documents, protocol: Protocol
+    dialogs: Sequence[Episode], texts: Sequence[str], documents: Documents, protocol: LinkProtocol
 ) -> list[Query]:
     """Causal: an earlier day, and never the dialog's own story. Oracle, as in the paper: no later day.
 
@@ -36,7 +40,7 @@ def retrieve(
     documents: Documents,
     folder: Path,
     *,
-    protocol: Protocol,
+    protocol: LinkProtocol,
     config: RetrievalConfig,
 ) -> None:
     texts = [readable_text(dialog, protocol) for dialog in dialogs]
@@ -51,5 +55,5 @@ def retrieve(
     }
     write_table(folder / "candidates.parquet", candidates)
     links = make_links(documents.path, [hits.documents[: config.documents].tolist() for hits in found], texts)
-    summary = {"protocol": protocol, "undated_dialogs": sum(dialog.date is None for dialog in dialogs)}
+    summary = RetrievalSummary(protocol=protocol, undated_dialogs=sum(dialog.date is None for dialog in dialogs))
     write_links(folder, {dialog.id: linked for dialog, linked in zip(dialogs, links, strict=True)}, summary)

@@ -8,7 +8,7 @@ from pydantic import field_validator
 from mediadialog.workspace.settings import Settings, Size
 
 Scoring = Literal["bm25", "tfidf"]
-Protocol = Literal["causal", "oracle"]
+LinkProtocol = Literal["causal", "oracle"]
 
 
 class RetrievalConfig(Settings):

@@ -11,15 +11,15 @@ import polars as pl
 
 from mediadialog.corpus.stories import story_key
 from mediadialog.quality.duplicates import sentence_prints
-from mediadialog.workspace.frames import scan_frame
-from mediadialog.workspace.tables import open_table, read_table, write_table
+from mediadialog.workspace.frames import read_frame, scan_frame
+from mediadialog.workspace.tables import open_table, write_table
 
 BLOCK = 4096
 
 
 def write_documents(valid: Path, split: Path, path: Path) -> str:
     """Stores the documents by date, and returns what they are."""
-    documents, kind = pl.DataFrame(read_table(valid / "articles.parquet")).drop("source"), "articles"
+    documents, kind = read_frame(valid / "articles.parquet").drop("source"), "articles"
     if documents.is_empty():
         training = scan_frame(split / "episodes.parquet").filter(pl.col("split") == "train")
         texts = scan_frame(split / "turns.parquet").group_by("episode").agg(pl.col("text").str.join("\n\n"))
@@ -36,7 +36,7 @@ class Documents:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.catalog = pl.DataFrame(read_table(path, ["id", "title", "date", "url"]))
+        self.catalog = read_frame(path, ["id", "title", "date", "url"])
 
     def __len__(self) -> int:
         return len(self.catalog)

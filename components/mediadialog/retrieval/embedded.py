@@ -16,8 +16,9 @@ from mediadialog.retrieval.config import Scoring
 from mediadialog.retrieval.documents import BLOCK, Documents
 from mediadialog.retrieval.search import Hits, Query
 from mediadialog.retrieval.terms import term_counts
+from mediadialog.workspace.frames import read_frame
 from mediadialog.workspace.processes import core_count
-from mediadialog.workspace.tables import read_table, write_table
+from mediadialog.workspace.tables import write_table
 
 K1, B = 1.2, 0.75
 # Where a term is in this share of all (query, document) pairs, a dense product beats a sparse one.
@@ -104,7 +105,7 @@ class _Chunk:
 
 class EmbeddedIndex:
     def __init__(self, folder: Path) -> None:
-        self._terms = pl.DataFrame(read_table(folder / "terms.parquet"))
+        self._terms = read_frame(folder / "terms.parquet")
         arrays = load_file(folder / "weights.safetensors")
         shape = (len(arrays["indptr"]) - 1, len(self._terms))
         self._weights = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 import pyarrow as pa
 
 from mediadialog.corpus.records import Episode
 from mediadialog.corpus.targets import opening_turns
-from mediadialog.retrieval.config import Protocol
+from mediadialog.retrieval.config import LinkProtocol
 from mediadialog.retrieval.passages import PassageChooser
 from mediadialog.workspace.outputs import read_json, write_json
 from mediadialog.workspace.tables import open_table, read_records, table_from_rows, write_table
@@ -26,12 +26,18 @@ class Link(NamedTuple):
 _LINKS = pa.schema(dict.fromkeys(("episode", *Link._fields), pa.string()))
 
 
+class LinksSummary(TypedDict):
+    """What every maker of links says of them. Each adds its own figures."""
+
+    protocol: LinkProtocol
+
+
 class Links(NamedTuple):
     by_episode: dict[str, list[Link]]
-    summary: dict[str, Any]
+    summary: LinksSummary
 
 
-def readable_text(dialog: Episode, protocol: Protocol) -> str:
+def readable_text(dialog: Episode, protocol: LinkProtocol) -> str:
     """What the protocol lets retrieval read of a dialog."""
     return " ".join(turn.text for turn in (opening_turns(dialog.turns) if protocol == "causal" else dialog.turns))
 
@@ -44,7 +50,7 @@ def read_candidates(folder: Path) -> dict[str, list[int]]:
     return candidates
 
 
-def write_links(folder: Path, links: Mapping[str, Sequence[Link]], summary: Mapping[str, Any]) -> None:
+def write_links(folder: Path, links: Mapping[str, Sequence[Link]], summary: LinksSummary) -> None:
     rows = [(episode, *link) for episode, linked in links.items() for link in linked]
     write_table(folder / "links.parquet", table_from_rows(rows, _LINKS))
     write_json(

@@ -2,31 +2,34 @@
 
 import hashlib
 import math
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 import polars as pl
 from opensearchpy import OpenSearch, helpers
-from opensearchpy.exceptions import OpenSearchException
+from opensearchpy.exceptions import OpenSearchException, RequestError, TransportError
 
-from mediadialog.retrieval.config import Scoring
+from mediadialog.retrieval.config import RetrievalConfig, Scoring
+from mediadialog.retrieval.connection import connect
 from mediadialog.retrieval.documents import Documents
-from mediadialog.retrieval.search import Hits, Query
+from mediadialog.retrieval.search import Hits, Index, Query
+from mediadialog.retrieval.server import local_server
 from mediadialog.retrieval.terms import term_counts, term_lists
-from mediadialog.workspace.errors import ParameterError, ServiceError
+from mediadialog.workspace.frames import read_frame
 from mediadialog.workspace.processes import core_count
 from mediadialog.workspace.progress import note, progress
-from mediadialog.workspace.tables import read_table, write_table
 
 PREFIX = "mediadialog-"
 QUERY_TERMS = 1000  # its most telling ones, since a query may have 1,024 clauses
 _QUERIES_A_REQUEST = 16
+_FIELDS = {
+    "terms": {"type": "text", "analyzer": "whitespace", "index_options": "freqs"},
+    "number": {"type": "integer"},
+}
 _SIMILARITIES = {
     "bm25": {"type": "BM25"},
     "tfidf": {
@@ -39,42 +42,16 @@ _SIMILARITIES = {
 }
 
 
-def count_terms(documents: Documents, folder: Path) -> None:
-    """Stores how many documents hold each term, by which a long query is cut down."""
-    holding = pl.DataFrame(schema={"term": pl.String, "documents": pl.UInt32})
-    for _, texts in documents.blocks():
-        block = term_counts(texts).group_by("term").len("documents")
-        holding = pl.concat([holding, block]).group_by("term").sum()
-    write_table(folder / "terms.parquet", holding.sort("term").to_arrow())
-
-
 @contextmanager
-def connect(url: str, *, trusted: bool = False) -> Iterator[OpenSearch]:
-    """Credentials come from the environment, since params.yaml gets committed. TLS is always verified."""
-    address = urlsplit(url)
-    if address.username or address.password:
-        raise ParameterError(
-            "retrieval.engine holds credentials. Set OPENSEARCH_USERNAME and OPENSEARCH_PASSWORD instead."
-        )
-    user = None if trusted else os.environ.get("OPENSEARCH_USERNAME")
-    if user and address.scheme == "http" and address.hostname not in ("127.0.0.1", "localhost", "::1"):
-        raise ParameterError(f"Credentials would reach {url} unencrypted. Use https, or unset OPENSEARCH_USERNAME.")
-    client = OpenSearch(
-        url,
-        http_auth=(user, os.environ.get("OPENSEARCH_PASSWORD", "")) if user else None,
-        verify_certs=True,
-        ca_certs=os.environ.get("OPENSEARCH_CA_FILE"),
-        timeout=300,
-        pool_maxsize=core_count() + 1,
-    )
-    try:
-        yield client
-    except OpenSearchException as error:
-        raise ServiceError(
-            f"OpenSearch at {url} failed: {str(error)[:400]}. Check the server, then run again.", passing=True
-        ) from None
-    finally:
-        client.close()
+def served_index(folder: Path, documents: Documents, config: RetrievalConfig, *, owner: Path) -> Iterator[Index]:
+    private = config.engine == "opensearch"
+    with local_server(owner) if private else nullcontext(config.engine) as url, connect(url, trusted=private) as client:
+        index = OpenSearchIndex(client, documents, config.scoring, folder)
+        index.ensure()
+        if private:  # no one else has this server while we hold it
+            for outdated in client.indices.get(index=f"{PREFIX}*").keys() - {index.name}:
+                client.indices.delete(index=outdated)
+        yield index
 
 
 class OpenSearchIndex:
@@ -82,7 +59,7 @@ class OpenSearchIndex:
 
     def __init__(self, client: OpenSearch, documents: Documents, scoring: Scoring, folder: Path) -> None:
         self._client, self._documents, self._scoring = client, documents, scoring
-        terms = pl.DataFrame(read_table(folder / "terms.parquet"))
+        terms = read_frame(folder / "terms.parquet")
         self._rarity = terms.select("term", rarity=math.log(len(documents) + 1) - pl.col("documents").log())
         with documents.path.open("rb") as stored:
             digest = hashlib.file_digest(stored, "sha256")
@@ -90,34 +67,49 @@ class OpenSearchIndex:
         self.name = f"{PREFIX}{scoring}-{digest.hexdigest()[:20]}"
 
     def ensure(self) -> None:
-        """Builds the index unless the server holds all of it."""
+        """Adds what the server lacks. An index with too few documents is kept, since another run may be filling it."""
         indices = self._client.indices
-        if indices.exists(index=self.name):
-            if self._client.count(index=self.name)["count"] == len(self._documents):
-                return
-            indices.delete(index=self.name)
-        note(f"Indexing {len(self._documents):,} documents as {self.name}.")
+        if indices.exists(index=self.name) and not self._has_our_fields():
+            indices.delete(index=self.name, ignore=404)
+        if not indices.exists(index=self.name):
+            self._create()
+        if self._count() != len(self._documents):
+            self._fill()
+            if self._count() != len(self._documents) or not self._has_our_fields():
+                raise OpenSearchException(f"{self.name} was changed or deleted while it was being filled")
+
+    def _has_our_fields(self) -> bool:
+        """A write to a deleted index makes the server create another, which would split and score terms otherwise."""
+        mappings = self._client.indices.get_mapping(index=self.name)[self.name]["mappings"]
+        return mappings.get("properties", {}).get("terms", {}).get("analyzer") == _FIELDS["terms"]["analyzer"]
+
+    def _count(self) -> int:
+        return self._client.count(index=self.name)["count"]
+
+    def _create(self) -> None:
         settings = {
             "number_of_shards": 1,
             "refresh_interval": -1,
             "similarity": {"default": _SIMILARITIES[self._scoring]},
         }
-        fields = {
-            "terms": {"type": "text", "analyzer": "whitespace", "index_options": "freqs"},
-            "number": {"type": "integer"},
-        }
-        indices.create(
-            index=self.name,
-            body={"settings": settings, "mappings": {"_source": {"enabled": False}, "properties": fields}},
-        )
+        body = {"settings": settings, "mappings": {"_source": {"enabled": False}, "properties": _FIELDS}}
+        try:
+            self._client.indices.create(index=self.name, body=body)
+        except RequestError as error:
+            if error.error != "resource_already_exists_exception":
+                raise
+
+    def _fill(self) -> None:
+        """A document that is there already stays (409). Replaced, it would count twice in the terms' weights."""
+        total, indices = len(self._documents), self._client.indices
+        note(f"Indexing {total:,} documents as {self.name}.")
         actions = (
-            {"_index": self.name, "_id": number, "terms": terms, "number": number}
+            {"_op_type": "create", "_index": self.name, "_id": number, "terms": terms, "number": number}
             for first, texts in self._documents.blocks()
             for number, terms in enumerate(term_lists(texts).list.join(" "), first)
         )
-        helpers.bulk(
-            self._client, progress(actions, "Indexing", unit="documents", total=len(self._documents)), max_retries=3
-        )
+        shown = progress(actions, "Indexing", unit="documents", total=total)
+        helpers.bulk(self._client, shown, max_retries=3, ignore_status=409, stats_only=True)
         indices.refresh(index=self.name)
         indices.forcemerge(index=self.name, max_num_segments=1)
         indices.refresh(index=self.name)
@@ -166,8 +158,10 @@ def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: i
 
 
 def _hits(response: dict[str, Any]) -> Hits:
-    if "error" in response or response["timed_out"] or response["_shards"]["failed"]:
-        raise OpenSearchException(str(response.get("error", "a search came back incomplete")))
+    if "error" in response:
+        raise TransportError(response["status"], str(response["error"]), None)
+    if response["timed_out"] or response["_shards"]["failed"]:
+        raise OpenSearchException("a search came back incomplete")
     found = sorted((-hit["_score"], hit["fields"]["number"][0]) for hit in response["hits"]["hits"])
     return Hits(
         np.array([number for _, number in found], np.int64), -np.array([score for score, _ in found], np.float32)

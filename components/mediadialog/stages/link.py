@@ -32,5 +32,5 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     with atomic_folder(data / "linked" / name) as folder:
         write_links(folder, {dialog.id: linked for dialog, linked in zip(dialogs, links, strict=True)}, summary)
     with atomic_folder(workspace.result("linkers", name)) as folder:
-        write_json(folder / "summary.json", summary | {"config": config.model_dump()})
+        write_json(folder / "summary.json", {**summary, "config": config.model_dump()})
     remove(checkpoints)
