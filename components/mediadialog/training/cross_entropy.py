@@ -1,4 +1,8 @@
-"""Cross-entropy over a large vocabulary, without full-size copies of the logits."""
+"""Cross-entropy over a large vocabulary, without full-size copies of the logits.
+
+torch's `linear_cross_entropy` is as quick only for a summed loss, where scoring needs each token's. It also rounds
+the loss to bf16 in that precision, and torch 2.11 lacks it.
+"""
 
 from typing import Any
 
