@@ -12,6 +12,7 @@ import numpy as np
 
 from mediadialog.corpus.store import read_episodes
 from mediadialog.corpus.targets import target_turns
+from mediadialog.discourse.exchanges import Exchange
 from mediadialog.generation.kinds import kind_word
 from mediadialog.suggestion.serving import find_served
 from mediadialog.suggestion.suggester import Suggester
@@ -31,19 +32,19 @@ def main():
 
     def outcomes(kind):
         pairs = [
-            (opening.turns[-1].text, reply)
+            Exchange(opening.turns[-1].text, reply)
             for opening in openings
             for reply in suggester.sample(opening, suggester.links_for(opening), kind, given.samples, seed=0)
         ]
-        return np.array(["?" in reply for _, reply in pairs]), suggester.labeller.columns(pairs)
+        return np.array(["?" in pair.question for pair in pairs]), suggester.labeller.label(pairs)
 
     def cell(asks, found, attribute, holds):
-        met = found[attribute] == holds
+        met = found[attribute].to_numpy() == holds
         return f"{np.mean(asks & met):.0%} ({np.mean(met[asks]):.0%} of its questions)"
 
     unasked = outcomes(None)
     print("| kind | requested | nothing requested |\n| --- | --- | --- |")
-    for attribute in suggester.labeller.thresholds:
+    for attribute in suggester.labeller.card.kinds:
         for holds in (True, False):
             cells = (cell(*found, attribute, holds) for found in (outcomes({attribute: holds}), unasked))
             print(f"| {kind_word(attribute, holds)} | {' | '.join(cells)} |", flush=True)

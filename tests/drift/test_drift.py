@@ -1,11 +1,10 @@
 import random
 from dataclasses import replace
 
-import polars as pl
 import pytest
 
 from mediadialog.corpus.store import write_episodes
-from mediadialog.discourse.question_types import Types
+from mediadialog.discourse.labeller import Labeller
 from mediadialog.drift.comparison import episode_features, measure_drift
 from mediadialog.drift.config import DriftConfig
 
@@ -17,13 +16,6 @@ PLANTS = {
 }
 
 
-def types():
-    return Types(
-        {"thresholds": {"polar": 0.5}},
-        lambda questions: questions.select(polar=pl.col("question").str.contains(" you ")),
-    )
-
-
 @pytest.mark.parametrize("column", PLANTS)
 def test_planted_drift_trips_the_check_and_clean_data_does_not(sample, tmp_path, column):
     episodes = random.Random(0).sample(sample, len(sample))
@@ -32,7 +24,8 @@ def test_planted_drift_trips_the_check_and_clean_data_does_not(sample, tmp_path,
         [replace(episode, turns=list(map(PLANTS[column], episode.turns))) for episode in episodes[41:]],
     )
     write_episodes(tmp_path, old + new)
-    reference, current = (episode_features(tmp_path, [episode.id for episode in side], types) for side in (old, new))
+    labeller = Labeller()
+    reference, current = (episode_features(tmp_path, [episode.id for episode in side], labeller) for side in (old, new))
     result = measure_drift(reference, current, DriftConfig(), tmp_path / "drift.html")
     assert result["columns"].keys() >= {"text", "host", "turns", "question_rate", "polar_share"}
     assert result["columns"][column]["drifted"] if column else not result["drifted"]

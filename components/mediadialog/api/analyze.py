@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from mediadialog.discourse.label_files import read_labels
-from mediadialog.discourse.question_types import labeller_types
+from mediadialog.discourse.labeller_choice import find_labeller
 from mediadialog.findings.analysis import TABLES, Analysis, analyze_corpus
 from mediadialog.ingest.inputs import Sources, as_paths, source_names
 from mediadialog.ingest.options import ReadingOptions, documents_options
@@ -60,7 +60,7 @@ def analyze(
             exclusions=reading.ledger.summary(),
             by=by,
             where=where,
-            types=(lambda: labeller_types(labeller)) if types else None,
+            types=(lambda: find_labeller(labeller)) if types else None,
             sample=labelled,
         )
     if output:

@@ -11,10 +11,10 @@ from mediadialog.cli.options import Labeller
 
 
 def label(
-    questions: Annotated[Path, typer.Argument(metavar="QUESTIONS.jsonl", help="Rows of history and question.")],
+    questions: Annotated[Path, typer.Argument(metavar="QUESTIONS.jsonl", help="Rows of history, question and answer.")],
     labeller: Labeller = None,
 ) -> None:
-    """Add polar, subjective and combative to questions."""
+    """Say whether each host's turn asks, what kind of question it is, and whether it was answered."""
     from mediadialog.ingest.writers import write_json_lines
 
     write_json_lines(mediadialog.label(questions, labeller=labeller), sys.stdout)

@@ -15,7 +15,7 @@ Transcripts = Annotated[list[Path], typer.Argument(metavar="PATH...", help="File
 DateOrder = Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 01/02/2020.")]
 Labeller = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="A trained classifier. By default the workspace's, or the default one."),
+    typer.Option(metavar="DIR", help="A trained classifier. By default the workspace's, or else `shipped`."),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 

@@ -1,4 +1,4 @@
-"""A text classifier: made, trained, stored and applied. Question types and role change both use it."""
+"""A text classifier: made, stored and applied. Question types and role change both use it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +14,10 @@ from torch import nn
 from transformers import AutoModel
 
 from mediadialog.discourse.config import TextModelConfig
-from mediadialog.discourse.networks import AttributeModel
-from mediadialog.statistics.classification import best_threshold
+from mediadialog.discourse.networks import AttributeModel, YesNoModel
 from mediadialog.training.attention import PACKED
 from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
 from mediadialog.training.encoders import try_packing
-from mediadialog.training.loop import train
 from mediadialog.training.pretrained import load_model, load_tokenizer
 from mediadialog.training.sequences import Sequences, by_length
 from mediadialog.workspace.compute import ComputeConfig
@@ -102,19 +100,14 @@ class TextClassifier:
         }
         save_file(own, folder / "additions.safetensors")
 
-    def fit(self, examples: Sequences, dev: Sequences, compute: ComputeConfig, *, checkpoints: Path) -> list[float]:
-        """Returns each attribute's threshold, chosen on `dev`."""
-        train(self.model, examples, dev, self.config, compute, checkpoints=checkpoints)
-        columns = zip(dev.values["labels"].T, self.predict(dev, compute).T, strict=True)
-        return [best_threshold(labels[~np.isnan(labels)] == 1, found[~np.isnan(labels)]) for labels, found in columns]
 
-    @torch.inference_mode()
-    def predict(self, examples: Sequences, compute: ComputeConfig) -> Probabilities:
-        """[examples, attributes]"""
-        found = np.zeros((len(examples), self.model.head.out_features), np.float32)
-        # Small passes reuse their memory, where large ones wait for fresh pages in every layer.
-        groups = by_length(examples.lengths, tokens_per_pass(compute) // 4, padded=True)
-        for group in progress(my_share(groups), "Labelling", unit="batches", disable=rank() > 0):
-            with autocast(self.config.precision):
-                found[group] = self.model.logits(examples.batch(group, device())).sigmoid().cpu().numpy()
-        return np.sum(gathered(found), axis=0)
+@torch.inference_mode()
+def predict(model: YesNoModel, examples: Sequences, compute: ComputeConfig) -> Probabilities:
+    """[examples, outputs], shared among the ranks."""
+    found = np.zeros((len(examples), model.head.out_features), np.float32)
+    # Small passes reuse their memory, where large ones wait for fresh pages in every layer.
+    groups = by_length(examples.lengths, tokens_per_pass(compute) // 4, padded=True)
+    for group in progress(my_share(groups), "Labelling", unit="batches", disable=rank() > 0):
+        with autocast(model.precision):
+            found[group] = model.logits(examples.batch(group, device())).sigmoid().cpu().numpy()
+    return np.sum(gathered(found), axis=0)

@@ -1,18 +1,18 @@
-"""The `labels`, `classifiers` and `role_change` sections of params.yaml."""
+"""The `labels`, `classifiers`, `students` and `role_change` sections of params.yaml."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from mediadialog.corpus.config import HeldOutShares
 from mediadialog.training.config import TrainingConfig
-from mediadialog.workspace.settings import Count, Rate, Share, Size
+from mediadialog.workspace.settings import Count, Name, Rate, Share, Size
+
+SHIPPED = "shipped"
 
 
 class TextModelConfig(TrainingConfig):
-    """With no key changed, these are the default labeller's settings."""
-
-    model: Literal["encoder", "mlp", "cnn", "lstm"] = "encoder"
+    model: Literal["encoder", "mlp", "cnn", "lstm", "exchange"] = "encoder"
     base: str = "answerdotai/ModernBERT-base"
     pooling: Literal["mean", "first"] = "mean"
     frozen_layers: Count = 10
@@ -25,10 +25,33 @@ class TextModelConfig(TrainingConfig):
 
 
 class ClassifierConfig(TextModelConfig):
+    """`exchange` reads a whole exchange, and the other models a question as in the EMNLP paper."""
+
     history: bool = True
+    layers: Size | None = None
+
+    @property
+    def tunes_shipped(self) -> bool:
+        return self.base == SHIPPED
+
+    @model_validator(mode="after")
+    def _check_model(self) -> Self:
+        if self.model != "exchange" and (self.tunes_shipped or self.layers):
+            raise ValueError(f"`base: {SHIPPED}` and `layers` need `model: exchange`")
+        return self
+
+
+class StudentConfig(ClassifierConfig):
+    """An exchange model that also learns its teacher's reading of the corpus."""
+
+    model: Literal["exchange"] = "exchange"
+    teacher: Name
+    unlabelled: Size = 40_000
+    label_repeats: Size = 2
 
 
 class RoleChangeConfig(TextModelConfig):
+    model: Literal["encoder", "mlp", "cnn", "lstm"] = "encoder"
     speakers: bool = False
     most_examples: Size | None = None
 

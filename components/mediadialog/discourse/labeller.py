@@ -1,72 +1,84 @@
-"""The question-type labeller."""
+"""The labeller: the shipped model, with a workspace's own model for the attributes that it has learned."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
 
-from mediadialog.discourse.classifier import Piece, Probabilities, TextClassifier, to_sequences
-from mediadialog.discourse.config import ClassifierConfig
-from mediadialog.discourse.question_text import question_text
-from mediadialog.training.pretrained import tokenize
-from mediadialog.training.sequences import Sequences
+from mediadialog.discourse.attributes import REPLY_OUTPUTS
+from mediadialog.discourse.card import Card
+from mediadialog.discourse.exchange_model import ExchangeModel, Floats
+from mediadialog.discourse.exchanges import Exchange, exchanges_in
 from mediadialog.workspace.compute import ComputeConfig
-from mediadialog.workspace.outputs import read_stamped_json
 
-CARD = "labeller.json"
+SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 
 
-@dataclass(frozen=True)
-class Labeller:
-    """`card` records its version, settings, attributes, thresholds, training labels and test scores."""
-
-    classifier: TextClassifier
-    card: dict[str, Any]
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        card = read_stamped_json(folder / CARD)
-        return cls(TextClassifier.load(folder, ClassifierConfig(**card["config"]), packs=card["packs"]), card)
-
+class Model(Protocol):
     @property
-    def thresholds(self) -> dict[str, float]:
-        return self.card["thresholds"]
+    def outputs(self) -> list[str]: ...
 
-    def probabilities(self, pairs: Sequence[tuple[str, str]], compute: ComputeConfig | None = None) -> Probabilities:
-        """[pairs, attributes], for pairs of the previous turn and the host's turn."""
-        return self.classifier.predict(encode_questions(self.classifier, pairs), compute or ComputeConfig())
-
-    def columns(
-        self, pairs: Sequence[tuple[str, str]], compute: ComputeConfig | None = None
-    ) -> dict[str, NDArray[Any]]:
-        """For each attribute, its answers and their probabilities."""
-        found = dict(zip(self.thresholds, self.probabilities(pairs, compute).T, strict=True))
-        answers = {attribute: found[attribute] >= threshold for attribute, threshold in self.thresholds.items()}
-        return answers | {
-            f"{attribute}_probability": values.astype(float).round(4) for attribute, values in found.items()
-        }
+    def probabilities(self, exchanges: Sequence[Exchange], compute: ComputeConfig) -> Floats:
+        """[exchanges, outputs]"""
 
 
-def encode_questions(
-    classifier: TextClassifier, pairs: Sequence[tuple[str, str]], labels: NDArray[np.float32] | None = None
-) -> Sequences:
-    """[CLS] history [SEP] frame [SEP] question [SEP]. The question is kept first, then the ends of the others."""
-    tokenizer, config = classifier.tokenizer, classifier.config
-    assert isinstance(config, ClassifierConfig)
-    first, separator = [tokenizer.cls_token_id], [tokenizer.sep_token_id]
-    parts = tokenize(tokenizer, [part for pair in pairs for part in question_text(*pair)])
-    examples = []
-    for history, frame, question in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        room = config.max_tokens - 4
-        question = question[-room:]
-        history = _last(history, min(room - len(question), room // 4) if config.history else 0)
-        frame = _last(frame, room - len(question) - len(history))
-        examples.append([Piece(first + history + separator + frame + separator, 0), Piece(question + separator, 1)])
-    return to_sequences(examples, labels)
+def load_stored(folder: Path) -> Model:
+    card = Card.read(folder)
+    if card.config.model == "exchange":
+        return ExchangeModel.load(folder)
+    from mediadialog.discourse.question_classifier import QuestionClassifier  # only these need torch
+
+    return QuestionClassifier.load(folder, card)
 
 
-def _last(ids: list[int], count: int) -> list[int]:
-    return ids[max(0, len(ids) - count) :]
+class Labeller:
+    """Models are loaded when they are first needed, by `load`."""
+
+    def __init__(self, folder: Path = SHIPPED_FOLDER, load: Callable[[Path], Model] = load_stored) -> None:
+        own, shipped = Card.read(folder), Card.read(SHIPPED_FOLDER)
+        if folder == SHIPPED_FOLDER:
+            own = own.model_copy(update={"thresholds": {}})
+        self.card = own.completed_by(shipped)
+        self._suppliers = dict.fromkeys(self.card.thresholds, folder) | dict.fromkeys(self.card.shipped, SHIPPED_FOLDER)
+        self._model = cache(load)
+
+    def probabilities(self, exchanges: Sequence[Exchange], compute: ComputeConfig | None = None) -> dict[str, Floats]:
+        """By output. NaN for those that need a reply, where there is none."""
+        return self._by_output(exchanges, compute or ComputeConfig(), {})
+
+    def label(self, exchanges: pl.DataFrame | Sequence[Exchange], compute: ComputeConfig | None = None) -> pl.DataFrame:
+        """A row an exchange: its attributes, and the probability of each output."""
+        rows = exchanges_in(exchanges) if isinstance(exchanges, pl.DataFrame) else exchanges
+        return self._decided(self.probabilities(rows, compute))
+
+    def label_with_states(self, exchanges: pl.DataFrame) -> tuple[pl.DataFrame, Floats]:
+        """And from the same pass the shipped model's [exchanges, width] states, for a small head to learn on."""
+        rows, shipped = exchanges_in(exchanges), self._model(SHIPPED_FOLDER)
+        assert isinstance(shipped, ExchangeModel)
+        probabilities, states = shipped.read(rows, "probabilities", "states")
+        return self._decided(self._by_output(rows, ComputeConfig(), {SHIPPED_FOLDER: probabilities})), states
+
+    def _by_output(
+        self, exchanges: Sequence[Exchange], compute: ComputeConfig, read: dict[Path, Floats]
+    ) -> dict[str, Floats]:
+        if not exchanges:
+            return dict.fromkeys(self._suppliers, np.zeros(0, np.float32))
+        found, replied = {}, [bool((exchange.answer or "").strip()) for exchange in exchanges]
+        for output, folder in self._suppliers.items():
+            model = self._model(folder)
+            if folder not in read:
+                read[folder] = model.probabilities(exchanges, compute)
+            found[output] = read[folder][:, model.outputs.index(output)]
+        return found | {output: np.where(replied, found[output], np.nan) for output in REPLY_OUTPUTS}
+
+    def _decided(self, probabilities: dict[str, Floats]) -> pl.DataFrame:
+        found = pl.DataFrame(probabilities).cast(pl.Float64).fill_nan(None)
+        holds = {output: pl.col(output) >= threshold for output, threshold in self.card.thresholds.items()}
+        short = pl.when(holds.pop("unanswered")).then(pl.lit("no")).otherwise(pl.lit("partly"))
+        holds["answered"] = pl.when(holds["answered"]).then(pl.lit("yes")).when(~holds["answered"]).then(short)
+        # The two are learned apart, and together may come to a little more than one.
+        coherent = found.with_columns(pl.col("unanswered").clip(upper_bound=1 - pl.col("answered")))
+        return found.select(**holds).hstack(coherent.select(pl.all().round(4).name.suffix("_probability")))

@@ -1,113 +1,139 @@
-"""Training a question-type labeller, and measuring it on labels that it never saw."""
+"""Training a labeller, choosing what it is trusted with, and measuring it on labels that it never saw."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
 
-from mediadialog.corpus.records import SPLITS, Split
-from mediadialog.corpus.splits import hashed_split
-from mediadialog.discourse.classifier import TextClassifier
-from mediadialog.discourse.config import ClassifierConfig, LabelsConfig
-from mediadialog.discourse.label_files import LabelledQuestion, attributes_of
-from mediadialog.discourse.labeller import CARD, Labeller, encode_questions
+from mediadialog.discourse.attributes import OUTPUTS, REPLY_OUTPUTS, in_order
+from mediadialog.discourse.card import Card, Kappa, version_of
+from mediadialog.discourse.config import ClassifierConfig
+from mediadialog.discourse.exchange_model import ExchangeModel, Floats
+from mediadialog.discourse.exchange_network import ExchangeNetwork
+from mediadialog.discourse.exchange_training import Examples, calibrated, fit
+from mediadialog.discourse.label_files import LabelledExchange, outputs_of
+from mediadialog.discourse.label_splits import Parts, label_matrix, measure, require_both_answers, require_every_part
+from mediadialog.discourse.labeller import SHIPPED_FOLDER, Labeller, Model
+from mediadialog.discourse.question_classifier import QuestionClassifier
 from mediadialog.statistics.agreement import mean_kappa
-from mediadialog.statistics.classification import score_predictions
+from mediadialog.statistics.classification import best_threshold
 from mediadialog.training.devices import rank
+from mediadialog.training.loop import train
 from mediadialog.workspace.compute import ComputeConfig
-from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.outputs import atomic_folder, remove, write_stamped_json
+from mediadialog.workspace.outputs import atomic_folder, remove
+from mediadialog.workspace.progress import note
 
-
-def label_matrix(questions: Sequence[LabelledQuestion], attributes: Sequence[str]) -> NDArray[np.float32]:
-    """[questions, attributes], with NaN where there is no label."""
-    rows = [[question.label(attribute) for attribute in attributes] for question in questions]
-    return np.array(rows, dtype=np.float32).reshape(-1, len(attributes))
-
-
-def split_labels(
-    questions: Sequence[LabelledQuestion], config: LabelsConfig, held_out: Collection[str] = ()
-) -> dict[Split, list[LabelledQuestion]]:
-    """By episode. Questions from the `held_out` episodes, on which generators are tested, never train a labeller."""
-    parts: dict[Split, list[LabelledQuestion]] = {split: [] for split in SPLITS}
-    for question in questions:
-        split = hashed_split(question.episode, dev=config.dev, test=config.test, seed="labels")
-        parts["test" if question.episode in held_out else split].append(question)
-    if empty := [split for split in SPLITS if not parts[split]]:
-        episodes = len({question.episode for question in questions})
-        raise InputError(
-            f"The {len(questions)} labelled questions, from {episodes} episodes, "
-            f"leave nothing for {' or '.join(empty)}. "
-            "Label more episodes, or set labels.seed_labels to true."
-        )
-    for attribute in attributes_of(questions):
-        answers = {question.label(attribute) for question in parts["train"]} - {None}
-        if len(answers) < 2:
-            only = (
-                "no training label"
-                if not answers
-                else f"only '{'yes' if answers.pop() else 'no'}' among its training labels"
-            )
-            raise InputError(
-                f"The attribute '{attribute}' has {only}. Label examples of both answers, or remove its column."
-            )
-    return parts
+# With fewer dev labels than this, a win over the shipped model, or a threshold, would be luck.
+FEWEST_DEV_LABELS = 20
 
 
 def train_labeller(
-    parts: dict[Split, list[LabelledQuestion]],
+    parts: Parts,
     config: ClassifierConfig,
     compute: ComputeConfig,
     folder: Path,
     *,
     checkpoints: Path,
-) -> dict[str, Any]:
-    """Stores the labeller in `folder`, and returns its card."""
-    everything = [question for part in parts.values() for question in part]
-    attributes = attributes_of(everything)
-    classifier = TextClassifier.create(config, len(attributes))
-    encoded = {
-        split: encode_questions(classifier, [(q.history, q.question) for q in part], label_matrix(part, attributes))
-        for split, part in parts.items()
-    }
-    thresholds = classifier.fit(encoded["train"], encoded["dev"], compute, checkpoints=checkpoints)
-    card: dict[str, Any] = {
-        "version": hashlib.sha256((config.model_dump_json() + encoded["train"].digest()).encode()).hexdigest()[:12],
-        "config": config.model_dump(),
-        "packs": classifier.packs,
-        "thresholds": dict(zip(attributes, thresholds, strict=True)),
-        "questions": {split: len(part) for split, part in parts.items()},
-        "labellers": Counter(who for q in everything for who in sorted({who for a in q.answers.values() for who in a})),
-        "agreement": {name: mean_kappa(q.answers.get(name, {}) for q in everything)._asdict() for name in attributes},
-    }
-    card["scores"] = measure(Labeller(classifier, card), parts["test"], compute)
+    examples: Examples | None = None,
+) -> Card:
+    """Stores the labeller in `folder`. An exchange model learns `examples`, if given, in place of the train part."""
+    torch.manual_seed(config.seed)
+    model: ExchangeModel | QuestionClassifier | None
+    if config.tunes_shipped:
+        model, outputs = _tuned(parts, config, compute, checkpoints)
+    else:
+        outputs = learned_outputs(parts, config)
+        require_every_part(parts)
+        require_both_answers(parts, outputs)
+        if config.model == "exchange":
+            network, dev = ExchangeNetwork.from_pretrained(config, outputs), examples_of(parts["dev"], outputs)
+            fit(
+                network, examples or examples_of(parts["train"], outputs), dev, config, compute, checkpoints=checkpoints
+            )
+            model = calibrated(network, dev, network.probabilities(dev.exchanges, compute))
+        else:
+            model = QuestionClassifier.create(config, outputs)
+            encoded = [model.encode(*examples_of(parts[split], outputs)) for split in ("train", "dev")]
+            train(model.classifier.model, encoded[0], encoded[1], config, compute, checkpoints=checkpoints)
+    card = describe(model, outputs, parts, config, compute)
     if rank() == 0:
         with atomic_folder(folder) as draft:
-            classifier.save(draft)
-            write_stamped_json(draft / CARD, card)
+            if model:
+                model.save(draft)
+            card.write(draft)
         remove(checkpoints)
     return card
 
 
-def measure(
-    labeller: Labeller, questions: Sequence[LabelledQuestion], compute: ComputeConfig | None = None
-) -> dict[str, Any]:
-    """Each attribute's scores beside those of always saying yes, with intervals by episode."""
-    predicted = labeller.columns([(question.history, question.question) for question in questions], compute)
-    episodes = np.array([question.episode for question in questions])
-    scores = {}
-    for attribute, labels in zip(
-        labeller.thresholds, label_matrix(questions, list(labeller.thresholds)).T, strict=True
-    ):
+def learned_outputs(parts: Parts, config: ClassifierConfig) -> list[str]:
+    """The paper's classifiers read questions alone, so they cannot find one or say whether it was answered."""
+    outputs = outputs_of(entry for part in parts.values() for entry in part)
+    return [output for output in outputs if config.model == "exchange" or output not in ("asks", *REPLY_OUTPUTS)]
+
+
+def examples_of(labelled: Sequence[LabelledExchange], outputs: Sequence[str]) -> Examples:
+    return Examples([entry.exchange for entry in labelled], label_matrix(labelled, outputs))
+
+
+def describe(
+    model: Model | None, outputs: Sequence[str], parts: Parts, config: ClassifierConfig, compute: ComputeConfig
+) -> Card:
+    """Thresholds come from the dev part, and scores from the test part."""
+
+    def read(labelled: Sequence[LabelledExchange]) -> dict[str, Floats]:
+        if not (model and labelled):
+            return dict.fromkeys(outputs, np.zeros(0, np.float32))
+        found = model.probabilities([entry.exchange for entry in labelled], compute)
+        return dict(zip(model.outputs, found.T, strict=True))
+
+    everything, on_dev, thresholds = [entry for part in parts.values() for entry in part], read(parts["dev"]), {}
+    for output, labels in zip(outputs, label_matrix(parts["dev"], outputs).T, strict=True):
         known = ~np.isnan(labels)
-        truth = labels[known] == 1
-        scores[attribute] = {
-            "questions": int(known.sum()),
-            "model": score_predictions(truth, predicted[attribute][known], episodes[known]),
-            "always_yes": score_predictions(truth, np.ones_like(truth), episodes[known]),
-        }
-    return scores
+        enough = known.sum() >= FEWEST_DEV_LABELS
+        thresholds[output] = best_threshold(labels[known] == 1, on_dev[output][known]) if enough else 0.5
+    attributes = in_order(attribute for entry in everything for attribute in entry.answers)
+    return Card(
+        version=version_of(config.model_dump_json(), *(repr(found.tolist()) for found in on_dev.values()), repr(parts)),
+        config=config,
+        thresholds=thresholds,
+        questions={split: len(part) for split, part in parts.items()},
+        labellers=Counter(who for entry in everything for who in sorted(set().union(*entry.answers.values()))),
+        agreement={name: Kappa.of(mean_kappa(e.answers.get(name, {}) for e in everything)) for name in attributes},
+        scores=measure(parts["test"], read(parts["test"]), thresholds),
+        packs=isinstance(model, QuestionClassifier) and model.classifier.packs,
+    )
+
+
+def _tuned(
+    parts: Parts, config: ClassifierConfig, compute: ComputeConfig, checkpoints: Path
+) -> tuple[ExchangeModel | None, list[str]]:
+    """The shipped model after the user's labels, and the outputs that are taken from it."""
+    own = [output for output in learned_outputs(parts, config) if output not in OUTPUTS]
+    require_both_answers(parts, own)
+    outputs = [*OUTPUTS, *own]
+    examples, dev = examples_of(parts["train"], outputs), examples_of(parts["dev"], outputs)
+    known = ~np.isnan(dev.labels)
+    contested = [column for column in range(len(OUTPUTS)) if known[:, column].sum() >= FEWEST_DEV_LABELS]
+    if not (examples.exchanges and (contested or own)):
+        if any(parts.values()):
+            note(f"The shipped labeller stays: replacing an attribute takes {FEWEST_DEV_LABELS} dev labels of it.")
+        return None, []
+    network = ExchangeNetwork.from_stored(ExchangeModel.load(SHIPPED_FOLDER), own, config.dropout)
+    fit(network, examples, dev, config, compute, checkpoints=checkpoints)
+    if not dev.exchanges:
+        return network.stored(), own
+    # Compared before calibration, which would be fitted to these same labels.
+    found, before = network.probabilities(dev.exchanges, compute), Labeller().probabilities(dev.exchanges)
+    better = [
+        outputs[column]
+        for column in contested
+        if _brier(found[:, column], dev.labels[:, column]) < _brier(before[outputs[column]], dev.labels[:, column])
+    ]
+    note(f"Better than the shipped labeller on your dev labels: {', '.join(better) or 'no attribute'}.")
+    return (calibrated(network, dev, found) if better or own else None), [*better, *own]
+
+
+def _brier(probabilities: Floats, labels: Floats) -> float:
+    return float(np.nanmean((probabilities - labels) ** 2))

@@ -15,7 +15,7 @@ from mediadialog.training.sequences import Batch
 _WIDTH = 128
 
 
-def _means(states: Tensor, batch: Batch, weights: Tensor | None = None) -> Tensor:
+def token_means(states: Tensor, batch: Batch, weights: Tensor | None = None) -> Tensor:
     """[sequences, width] from [tokens, width]."""
     owners = (batch.tokens["positions"] == 0).cumsum(0) - 1
     weights = torch.ones_like(owners) if weights is None else weights
@@ -32,7 +32,7 @@ class BagOfWords(nn.Module):
         # One bag for the history and one for the question, or the longer would drown the other.
         embedded, second = _normalised(self.words, batch), batch.tokens["types"]
         return self.hidden(
-            torch.cat([_means(embedded, batch, 1 - second), _means(embedded, batch, second)], dim=1)
+            torch.cat([token_means(embedded, batch, 1 - second), token_means(embedded, batch, second)], dim=1)
         ).relu()
 
 
@@ -70,6 +70,14 @@ def _normalised(words: nn.Embedding, batch: Batch) -> Tensor:
     return F.layer_norm(words(batch.tokens["ids"]), (words.embedding_dim,))
 
 
+def freeze_lower_layers(encoder: Any, count: int) -> None:
+    """And the embeddings with them. The last layer always learns, so that one setting suits any depth."""
+    if count:
+        layers = next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
+        for frozen in (getattr(encoder, "embeddings", encoder.get_input_embeddings()), *layers[:-1][:count]):
+            frozen.requires_grad_(False)
+
+
 class PretrainedEncoder(nn.Module):
     def __init__(self, encoder: Any, config: TextModelConfig, *, speakers: bool) -> None:
         super().__init__()
@@ -80,14 +88,7 @@ class PretrainedEncoder(nn.Module):
         )
         if getattr(encoder, "pooler", None) is not None:
             encoder.pooler.requires_grad_(False)
-        if config.frozen_layers:
-            layers = next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
-            # The last layer always learns, so that one setting suits encoders of any depth.
-            for frozen in (
-                getattr(encoder, "embeddings", encoder.get_input_embeddings()),
-                *layers[:-1][: config.frozen_layers],
-            ):
-                frozen.requires_grad_(False)
+        freeze_lower_layers(encoder, config.frozen_layers)
 
     def forward(self, batch: Batch) -> Tensor:
         embedded = self.encoder.get_input_embeddings()(batch.tokens["ids"])
@@ -95,7 +96,7 @@ class PretrainedEncoder(nn.Module):
             embedded = embedded + self.speakers(batch.tokens["speakers"])
         states = encode_tokens(self.encoder, batch, embedded)
         return (
-            _means(states, batch, batch.tokens["types"])
+            token_means(states, batch, batch.tokens["types"])
             if self._pooling == "mean"
             else states[batch.tokens["positions"] == 0]
         )
@@ -104,9 +105,21 @@ class PretrainedEncoder(nn.Module):
 _BASELINES = {"mlp": BagOfWords, "cnn": Convolutions, "lstm": BidirectionalLstm}
 
 
-class AttributeModel(Objective):
-    """The batch's `labels` are [sequences, attributes], with NaN where nobody said."""
+class YesNoModel(Objective):
+    """The batch's `labels` are [sequences, outputs], with NaN where nobody said."""
 
+    head: nn.Linear
+
+    def logits(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def losses(self, batch: Batch) -> Tensor:
+        labels = batch.values["labels"]
+        known = (~labels.isnan()).float()
+        return F.binary_cross_entropy_with_logits(self.logits(batch), labels.nan_to_num(), known, reduction="sum")[None]
+
+
+class AttributeModel(YesNoModel):
     def __init__(self, pretrained: Any, config: TextModelConfig, attributes: int, *, speakers: bool = False) -> None:
         """`pretrained` is an encoder, or for a baseline its word embeddings."""
         super().__init__()
@@ -123,8 +136,3 @@ class AttributeModel(Objective):
 
     def logits(self, batch: Batch) -> Tensor:
         return self.head(self.dropout(self.body(batch))).float()
-
-    def losses(self, batch: Batch) -> Tensor:
-        labels = batch.values["labels"]
-        known = (~labels.isnan()).float()
-        return F.binary_cross_entropy_with_logits(self.logits(batch), labels.nan_to_num(), known, reduction="sum")[None]

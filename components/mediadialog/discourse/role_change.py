@@ -9,9 +9,10 @@ import numpy as np
 from mediadialog.corpus.records import Episode, Split
 from mediadialog.corpus.sentences import split_sentences
 from mediadialog.corpus.splits import stable_fraction
-from mediadialog.discourse.classifier import Piece, TextClassifier, to_sequences
+from mediadialog.discourse.classifier import Piece, TextClassifier, predict, to_sequences
 from mediadialog.discourse.config import RoleChangeConfig
-from mediadialog.statistics.classification import score_predictions
+from mediadialog.statistics.classification import best_threshold, score_predictions
+from mediadialog.training.loop import train
 from mediadialog.training.pretrained import tokenize
 from mediadialog.training.sequences import Sequences
 from mediadialog.workspace.compute import ComputeConfig
@@ -63,10 +64,11 @@ def detect_role_change(
     examples, _ = encode_sentences(classifier, episodes["train"], most)
     dev, _ = encode_sentences(classifier, episodes["dev"], most and most // 8)
     test, owners = encode_sentences(classifier, episodes["test"], most and most // 2)
-    (threshold,) = classifier.fit(examples, dev, compute, checkpoints=checkpoints)
+    train(classifier.model, examples, dev, config, compute, checkpoints=checkpoints)
+    threshold = best_threshold(dev.values["labels"][:, 0] == 1, predict(classifier.model, dev, compute)[:, 0])
     truth = test.values["labels"][:, 0] == 1
     answers = {
-        "model": classifier.predict(test, compute)[:, 0] >= threshold,
+        "model": predict(classifier.model, test, compute)[:, 0] >= threshold,
         "always_change": np.ones_like(truth),
         "never_change": np.zeros_like(truth),
     }

@@ -1,6 +1,5 @@
 """A stored corpus as one frame of turns, with what each does and who is talking to whom."""
 
-import hashlib
 from pathlib import Path
 
 import polars as pl
@@ -17,7 +16,7 @@ def _quick(pattern: str) -> str:
     return pattern.replace(r"\b", r"(?-u:\b)")
 
 
-def _near(column: pl.Expr, offset: int) -> pl.Expr:
+def near(column: pl.Expr, offset: int) -> pl.Expr:
     """The value `offset` turns later in the same episode."""
     return pl.when(pl.col("turn").shift(-offset) == pl.col("turn") + offset).then(column.shift(-offset))
 
@@ -54,7 +53,7 @@ def turn_frame(folder: Path) -> pl.DataFrame:
 
 def _with_context(turns: pl.DataFrame, folder: Path) -> pl.DataFrame:
     asks = pl.col("asks").cast(pl.UInt8)
-    is_triplet = (_ROLE == "host") & (_near(_ROLE, 1) == "guest") & (_near(_ROLE, 2) == "host")
+    is_triplet = (_ROLE == "host") & (near(_ROLE, 1) == "guest") & (near(_ROLE, 2) == "host")
 
     def nearest(role: str, column: str, first: str, second: str) -> pl.Expr:
         values = pl.when(role == _ROLE).then(pl.col(column))
@@ -67,43 +66,13 @@ def _with_context(turns: pl.DataFrame, folder: Path) -> pl.DataFrame:
     return (
         turns.with_columns(kind=pl.col("kind").fill_null(_ROLE))
         .with_columns(
-            pattern=pl.when(is_triplet).then(4 * asks + 2 * _near(asks, 1) + _near(asks, 2)),
+            pattern=pl.when(is_triplet).then(4 * asks + 2 * near(asks, 1) + near(asks, 2)),
             host=nearest("host", "speaker", "forward", "backward"),
             guest=nearest("guest", "speaker", "backward", "forward"),
             guest_kind=nearest("guest", "kind", "backward", "forward"),
         )
         .join(episodes, on="episode", how="left", maintain_order="left")
     )
-
-
-def question_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:
-    """One row for each host turn among `turns` that asks something, with the turns on either side."""
-    asked = turns.filter((_ROLE == "host") & pl.col("asks"))
-    rows = asked["row"].cast(pl.Int64)
-    wanted = pl.concat([rows - 1, rows, rows + 1]).unique().implode()
-    nearby = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted))
-    # Adding nothing copies the text. Otherwise it would be a view that keeps every other turn in memory too.
-    texts = (
-        nearby.select("row", "turn", "role", _TEXT + "")
-        .collect(engine="streaming")
-        .select(
-            "row",
-            history=_near(_TEXT, -1).fill_null(""),
-            question=_TEXT,
-            answer=pl.when(_near(_ROLE, 1) != "host").then(_near(_TEXT, 1)),
-        )
-    )
-    context = ("row", "episode", "turn", "host", "guest", "guest_kind", "program", "date", "year", "two_party", "start")
-    questions = (
-        asked.select(context)
-        .with_columns(pl.col(pl.Categorical).cast(pl.String))
-        .join(texts, on="row", maintain_order="left")
-    )
-    # From the words and not the turn's number, so that an id survives corrections elsewhere in the transcript.
-    repeat = pl.int_range(pl.len()).over("episode", pl.col("question").hash(), pl.col("history").hash())
-    keys = questions.select("episode", "question", "history", repeat=repeat.cast(pl.String)).iter_rows()
-    ids = ["q" + hashlib.blake2b("\n".join(key).encode(), digest_size=7).hexdigest() for key in keys]
-    return questions.insert_column(0, pl.Series("id", ids, dtype=pl.String))
 
 
 def vocabulary_sizes(folder: Path, turns: pl.DataFrame) -> dict[str, int]:

@@ -2,15 +2,16 @@
 
 import re
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from mediadialog.corpus.splits import stable_fraction
-from mediadialog.discourse.question_types import Types
-from mediadialog.discourse.turn_frame import question_frame, scan_turns, turn_frame
+from mediadialog.discourse.exchanges import exchange_frame
+from mediadialog.discourse.stored_labels import Labels
+from mediadialog.discourse.turn_frame import scan_turns, turn_frame
 from mediadialog.drift.config import DriftConfig
 from mediadialog.workspace.outputs import write_text
 
@@ -21,7 +22,7 @@ _MOST_QUESTIONS = 300
 _TEXT_CHARACTERS = 6000
 
 
-def episode_features(corpus: Path, episodes: Sequence[str], types: Callable[[], Types]) -> pl.DataFrame:
+def episode_features(corpus: Path, episodes: Sequence[str], labels: Labels) -> pl.DataFrame:
     """One row an episode, since the turns of one episode are too alike to count as separate evidence."""
     chosen = sorted(episodes, key=lambda episode: stable_fraction("drift", episode))[:_MOST_ROWS]
     turns = turn_frame(corpus).filter(pl.col("episode").is_in(chosen))
@@ -40,12 +41,11 @@ def episode_features(corpus: Path, episodes: Sequence[str], types: Callable[[], 
         .agg(pl.col("text").str.join(" ").str.head(_TEXT_CHARACTERS))
     )
     features = features.join(texts.collect(), on="episode")
-    if len(questions := question_frame(corpus, turns).bottom_k(_MOST_QUESTIONS, by="id").sort("id")):
-        card, columns = types()
+    if len(questions := exchange_frame(corpus, turns.filter("asks")).bottom_k(_MOST_QUESTIONS, by="id").sort("id")):
         shares = (
-            questions.hstack(columns(questions))
+            questions.hstack(labels.label(questions))
             .group_by("episode")
-            .agg(pl.col(*card["thresholds"]).mean().name.suffix("_share"))
+            .agg(pl.col(labels.card.kinds).mean().name.suffix("_share"))
         )
         features = features.join(shares, on="episode", how="left")
     return features.sort("episode").drop("episode")

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from mediadialog.discourse.label_files import LabelledQuestion
-from mediadialog.discourse.question_types import Types
-from mediadialog.discourse.turn_frame import question_frame, scan_turns, turn_frame, vocabulary_sizes
+from mediadialog.discourse.exchanges import exchange_frame
+from mediadialog.discourse.label_files import LabelledExchange
+from mediadialog.discourse.stored_labels import Labels
+from mediadialog.discourse.turn_frame import scan_turns, turn_frame, vocabulary_sizes
 from mediadialog.findings import figures
 from mediadialog.findings.grouping import resolve_column, select_turns, with_speaker_columns
 from mediadialog.statistics.classification import confusion
@@ -40,7 +41,7 @@ class Analysis:
 
     @property
     def attributes(self) -> list[str]:
-        return list(self.labeller["thresholds"]) if self.labeller else []
+        return list(self.labeller["kinds"]) if self.labeller else []
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "questions"}
@@ -60,8 +61,8 @@ def analyze_corpus(
     exclusions: Sequence[str] = (),
     by: Sequence[str] = (),
     where: Sequence[str] = (),
-    types: Callable[[], Types] | None = None,
-    sample: Sequence[LabelledQuestion] = (),
+    types: Callable[[], Labels] | None = None,
+    sample: Sequence[LabelledExchange] = (),
 ) -> Analysis:
     """`types` is called only once there are questions to label, since it may load or train a model."""
     everything = with_speaker_columns(turn_frame(folder), pl.read_parquet(folder / "speakers.parquet", glob=False))
@@ -69,7 +70,7 @@ def analyze_corpus(
     turns = select_turns(everything, where)
     groups = groups or [name for name in DEFAULT_GROUPS if turns[name].drop_nulls().n_unique() > 1]
     vocabulary = vocabulary_sizes(folder, turns)
-    questions = question_frame(folder, turns)
+    questions = exchange_frame(folder, turns.filter("asks"))
     own_columns = [name for name in turns.columns if name.startswith(("host_", "guest_")) and name not in questions]
     questions = questions.join(turns.select("row", *own_columns), on="row", maintain_order="left")
     analysis = Analysis(
@@ -83,7 +84,8 @@ def analyze_corpus(
         questions=questions,
     )
     if types and len(questions):
-        analysis.labeller, columns = types()
+        labels = types()
+        analysis.labeller, columns = labels.card.model_dump(mode="json"), labels.label
         analysis.questions = questions.hstack(columns(questions))
         analysis.validation = _errors(sample, analysis.attributes, columns) if sample else {}
     host_turns = turns.filter(pl.col("role") == "host")
@@ -108,7 +110,7 @@ def _own_exclusions(everything: pl.DataFrame, turns: pl.DataFrame) -> list[str]:
 
 
 def _errors(
-    sample: Sequence[LabelledQuestion], attributes: Sequence[str], columns: Callable[[pl.DataFrame], pl.DataFrame]
+    sample: Sequence[LabelledExchange], attributes: Sequence[str], columns: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> dict[str, dict[str, int]]:
     """The labeller's confusion counts on the user's own random sample."""
     predicted = columns(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mediadialog.corpus.splits import stable_fraction
+from mediadialog.discourse.attributes import kinds_among
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.tables import read_records
@@ -23,7 +24,7 @@ def read_question_types(folder: Path) -> QuestionTypes:
     """The constant file data/none stands for no labels."""
     if folder.is_file():
         return QuestionTypes([], {})
-    types = QuestionTypes(list(read_json(folder / "summary.json")["thresholds"]), {})
+    types = QuestionTypes(kinds_among(read_json(folder / "summary.json")["thresholds"]), {})
     for row in read_records(folder / "questions.parquet", ["episode", "turn", *types.attributes]):
         episode, turn = row.pop("episode"), row.pop("turn")
         types.by_episode.setdefault(episode, {})[turn] = row

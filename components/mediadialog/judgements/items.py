@@ -28,11 +28,12 @@ _VALIDATION_SHARE = 0.25
 
 
 def thresholds(workspace: Workspace) -> dict[str, float]:
+    """For each kind of question. A card of format 1 has no other attributes."""
     path = workspace.result("analysis", "summary.json")
     card = read_json(path)["labeller"] if path.exists() else None
     if not card:
         raise InputError("This workspace has no labelled questions yet. Run `mediadialog run analyze` first.")
-    return card["thresholds"]
+    return {kind: card["thresholds"][kind] for kind in card.get("kinds", card["thresholds"])}
 
 
 def questions(workspace: Workspace, *, validation: bool) -> list[Item]:

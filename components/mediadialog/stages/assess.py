@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mediadialog.discourse.question_types import labeller_types
+from mediadialog.discourse.labeller import Labeller
 from mediadialog.drift.comparison import episode_features, measure_drift
 from mediadialog.parameters import Parameters
 from mediadialog.suggestion.serving import promoted
@@ -26,8 +26,9 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
             held_out = {
                 row["episode"] for row in read_records(served.split / "episodes.parquet") if row["split"] != "train"
             }
-            reference = episode_features(served.corpus, list(known - held_out), lambda: labeller_types(served.labeller))
-            current = episode_features(valid, list(new), lambda: labeller_types(served.labeller))
+            labeller = Labeller(served.labeller)
+            reference = episode_features(served.corpus, list(known - held_out), labeller)
+            current = episode_features(valid, list(new), labeller)
             drift = measure_drift(reference, current, parameters.drift, folder / "index.html")
         reasons = {
             "no model is served yet": served is None,

@@ -3,7 +3,7 @@
 import polars as pl
 
 from mediadialog.corpus.splits import assign_split
-from mediadialog.discourse.question_types import Types, stored_types
+from mediadialog.discourse.stored_labels import StoredLabels
 from mediadialog.drift.comparison import episode_features, measure_drift
 from mediadialog.parameters import Parameters
 from mediadialog.workspace.outputs import atomic_folder, write_json
@@ -11,15 +11,12 @@ from mediadialog.workspace.paths import Workspace
 
 
 def run(workspace: Workspace, parameters: Parameters) -> None:
-    def types() -> Types:
-        return stored_types(workspace.data / "labelled", workspace.model("classifiers", parameters.labeller))
-
-    valid = workspace.data / "valid"
+    valid, labels = workspace.data / "valid", StoredLabels(workspace.data / "labelled")
     episodes = pl.read_parquet(valid / "episodes.parquet", glob=False).sort("date", maintain_order=True)
     cut = round(len(episodes) * (1 - parameters.drift.recent))
     older = episodes[:cut].select("episode", "date", "split").iter_rows()
     training = [name for name, date, split in older if assign_split(name, date, split, parameters.split) == "train"]
-    reference = episode_features(valid, training, types)
-    current = episode_features(valid, episodes[cut:]["episode"].to_list(), types)
+    reference = episode_features(valid, training, labels)
+    current = episode_features(valid, episodes[cut:]["episode"].to_list(), labels)
     with atomic_folder(workspace.reports / "drift") as folder:
         write_json(folder / "summary.json", measure_drift(reference, current, parameters.drift, folder / "index.html"))

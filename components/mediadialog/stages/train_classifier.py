@@ -1,7 +1,8 @@
 """Trains and measures one question-type classifier."""
 
 from mediadialog.discourse.label_files import label_files_in, read_labels
-from mediadialog.discourse.labeller_training import split_labels, train_labeller
+from mediadialog.discourse.label_splits import split_labels
+from mediadialog.discourse.labeller_training import train_labeller
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, write_json
@@ -11,7 +12,9 @@ from mediadialog.workspace.tables import read_records
 
 def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     config, labels = row_of(parameters.classifiers, name, "classifiers"), parameters.labels
-    folders = [workspace.data / "seed-labels"] * labels.seed_labels + [workspace.root / labels.folder]
+    # The seed labels are fiction, and would make a model that reads real exchanges worse.
+    seeded = labels.seed_labels and config.model != "exchange"
+    folders = [workspace.data / "seed-labels"] * seeded + [workspace.root / labels.folder]
     questions = read_labels(path for folder in folders for path in label_files_in(folder))
     dialogs = read_records(workspace.data / "split" / "episodes.parquet", ["episode", "split"])
     parts = split_labels(questions, labels, {dialog["episode"] for dialog in dialogs if dialog["split"] == "test"})
@@ -21,4 +24,4 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     )
     if rank() == 0:
         with atomic_folder(workspace.result("classifiers", name)) as folder:
-            write_json(folder / "summary.json", card)
+            write_json(folder / "summary.json", card.model_dump(mode="json"))

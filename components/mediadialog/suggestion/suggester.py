@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from mediadialog.corpus.records import Episode, Turn
+from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.labeller import Labeller
 from mediadialog.generation.config import DecodingConfig
 from mediadialog.generation.dialogs import Dialog, grounding_texts
@@ -33,7 +34,7 @@ _LONGEST_QUESTION = 48
 class Suggester:
     def __init__(self, workspace: Workspace, served: Served) -> None:
         self.served, self.version, self._workspace = served, served.version, workspace
-        self.generator, self.labeller = Generator.load(served.generator), Labeller.load(served.labeller)
+        self.generator, self.labeller = Generator.load(served.generator), Labeller(served.labeller)
         self.protocol = read_json(served.generator / "training.json")["protocol"]
         self._open = ExitStack()
 
@@ -41,7 +42,7 @@ class Suggester:
         self._open.close()
 
     def suggest(self, episode: Episode, *, kinds: Sequence[str] = (), count: int = 5, seed: int = 0) -> dict[str, Any]:
-        kind, links = parse_kind(kinds, self.labeller.thresholds), self.links_for(episode)
+        kind, links = parse_kind(kinds, self.labeller.card.kinds), self.links_for(episode)
         history, suggestions = [turn.text for turn in episode.turns if turn.role == "host"], list[dict[str, Any]]()
         for attempt in range(_ROUNDS):
             replies = self.sample(episode, links, kind, _SAMPLES_A_SUGGESTION * count, seed * _ROUNDS + attempt)
@@ -108,10 +109,9 @@ class Suggester:
         return documents, index, config.documents
 
     def _described(self, history: str, questions: Sequence[str], kind: QuestionKind) -> list[dict[str, Any]]:
-        columns = self.labeller.columns([(history, question) for question in questions])
+        labels = self.labeller.label([Exchange(history, question) for question in questions])
         described = []
-        for row, question in enumerate(questions):
-            found = {attribute: bool(columns[attribute][row]) for attribute in self.labeller.thresholds}
+        for question, found in zip(questions, labels.select(self.labeller.card.kinds).to_dicts(), strict=True):
             words = [kind_word(*pair) for pair in found.items()]
             described.append(
                 {"question": question, "type": found, "kinds": words, "as_requested": kind.items() <= found.items()}

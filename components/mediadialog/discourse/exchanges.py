@@ -1,0 +1,56 @@
+"""Exchanges: hosts' turns, with the turns on either side."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from mediadialog.discourse.turn_frame import near, scan_turns
+
+EXCHANGE_ID = re.compile("q[0-9a-f]{14}")
+
+
+class Exchange(NamedTuple):
+    """`question` is the host's turn, whether or not it asks anything."""
+
+    history: str
+    question: str
+    answer: str | None = None
+
+
+def exchanges_in(frame: pl.DataFrame) -> list[Exchange]:
+    """From a frame with `question`, and perhaps `history` and `answer`."""
+    columns = (frame[name] if name in frame else [None] * len(frame) for name in Exchange._fields)
+    return [Exchange(history or "", question or "", answer) for history, question, answer in zip(*columns, strict=True)]
+
+
+def exchange_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:
+    """One row for each host turn among `turns`, with the turns on either side."""
+    hosts = turns.filter(pl.col("role") == "host")
+    rows = hosts["row"].cast(pl.Int64)
+    wanted = pl.concat([rows - 1, rows, rows + 1]).unique().implode()
+    nearby = scan_turns(folder).filter(pl.col("row").cast(pl.Int64).is_in(wanted))
+    # Adding nothing copies the text. Otherwise it would be a view that keeps every other turn in memory too.
+    texts = (
+        nearby.select("row", "turn", "role", pl.col("text") + "")
+        .collect(engine="streaming")
+        .select(
+            "row",
+            history=near(pl.col("text"), -1).fill_null(""),
+            question=pl.col("text"),
+            answer=pl.when(near(pl.col("role"), 1) != "host").then(near(pl.col("text"), 1)),
+        )
+    )
+    context = ("row", "episode", "turn", "host", "guest", "guest_kind", "program", "date", "year", "two_party", "start")
+    exchanges = (
+        hosts.select(context)
+        .with_columns(pl.col(pl.Categorical).cast(pl.String))
+        .join(texts, on="row", maintain_order="left")
+    )
+    # From the words and not the turn's number, so that an id survives corrections elsewhere in the transcript.
+    repeat = pl.int_range(pl.len()).over("episode", pl.col("question").hash(), pl.col("history").hash())
+    keys = exchanges.select("episode", "question", "history", repeat=repeat.cast(pl.String)).iter_rows()
+    ids = ["q" + hashlib.blake2b("\n".join(key).encode(), digest_size=7).hexdigest() for key in keys]
+    return exchanges.insert_column(0, pl.Series("id", ids, dtype=pl.String))
