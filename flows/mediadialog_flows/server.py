@@ -5,11 +5,16 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import httpx
+from prefect.events.worker import EventsWorker
+from prefect.logging.handlers import APILogWorker
+from prefect.settings import PREFECT_API_URL, PREFECT_HOME, temporary_settings
 
 from mediadialog.workspace.errors import ServiceError
+from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, free_port, port_is_free
 
@@ -22,10 +27,6 @@ def prefect_api(workspace: Workspace, *, ui_port: int | None = None) -> Iterator
 
     Prefect's own temporary server shares our process group, so Ctrl-C would kill it while the flow still needs it.
     """
-    from prefect.events.worker import EventsWorker
-    from prefect.logging.handlers import APILogWorker
-    from prefect.settings import PREFECT_API_URL, temporary_settings
-
     if api := PREFECT_API_URL.value():
         yield api
         return
@@ -51,17 +52,22 @@ def _local_server(workspace: Workspace, ui_port: int | None) -> Iterator[str]:
         # By default Prefect lets any web page that the user visits call its API.
         "PREFECT_SERVER_API_CORS_ALLOWED_ORIGINS": origin,
     }
-    with (
-        log.open("wb") as output,
-        child_process(command, env=environment, stdout=output, stderr=subprocess.STDOUT) as server,
-    ):
-        deadline = time.monotonic() + _START_SECONDS
-        with httpx.Client(trust_env=False) as client:
-            while not _is_healthy(client, origin):
-                if server.poll() is not None or time.monotonic() > deadline:
-                    raise ServiceError(f"Prefect's server did not start. See {log}.")
-                time.sleep(0.1)
+    with ExitStack() as running:
+        # A server creates or migrates the database as it starts, and two that do so at once break each other.
+        with exclusive(PREFECT_HOME.value() / "mediadialog-start.lock", waiting_for="the start of another run"):
+            output = running.enter_context(log.open("wb"))
+            options = {"env": environment, "stdout": output, "stderr": subprocess.STDOUT}
+            _wait_until_healthy(running.enter_context(child_process(command, **options)), origin, log)
         yield f"{origin}/api"
+
+
+def _wait_until_healthy(server: "subprocess.Popen[bytes]", origin: str, log: Path) -> None:
+    deadline = time.monotonic() + _START_SECONDS
+    with httpx.Client(trust_env=False) as client:
+        while not _is_healthy(client, origin):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise ServiceError(f"Prefect's server did not start. See {log}.")
+            time.sleep(0.1)
 
 
 def _is_healthy(client: httpx.Client, origin: str) -> bool:
