@@ -1,22 +1,34 @@
 # The pipeline. A stage reruns when its data, its parameters or its code change, and only then.
 
 vars:
-  # The link finds the environment that made this workspace, activated or not.
-  - stage: env PATH=".mediadialog/bin:$PATH" mediadialog stage
-  - code: components/mediadialog
+  # The link finds the environment that made this workspace, activated or not. DVC_ROOT leads back from an experiment's copy.
+  - stage: env PATH=".mediadialog/bin:$DVC_ROOT/.mediadialog/bin:$PATH" mediadialog stage
+  - code: .installed/code
 
 stages:
+  libraries:
+    cmd: ${stage} libraries
+    outs:
+      - .installed/libraries/releases.json:
+          cache: false
+
+  fingerprint:
+    cmd: ${stage} fingerprint
+    deps:
+      - ${code}
+      - .installed/libraries/releases.json
+    outs:
+      - data/fingerprints
+
   scrape:
     foreach: ${sources}
     do:
-      cmd: ${stage} scrape ${key}
+      cmd: ${stage} scrape
       params:
         - sources.${key}
       deps:
         - ${item.path}
-        - ${code}/stages/scrape.py
-        - ${code}/corpus
-        - ${code}/ingest
+        - data/fingerprints/scrape.json
       outs:
         - data/raw/${key}
 
@@ -26,9 +38,7 @@ stages:
     deps:
       - data/raw
       - ${corpus.speakers}
-      - ${code}/stages/parse.py
-      - ${code}/corpus
-      - ${code}/ingest
+      - data/fingerprints/parse.json
     outs:
       - data/parsed
 
@@ -37,9 +47,7 @@ stages:
     params: [validation, split]
     deps:
       - data/parsed
-      - ${code}/stages/validate.py
-      - ${code}/corpus
-      - ${code}/ingest
+      - data/fingerprints/validate.json
     outs:
       - data/valid
       - reports/quality
@@ -49,9 +57,7 @@ stages:
     params: [split]
     deps:
       - data/valid
-      - ${code}/stages/split.py
-      - ${code}/corpus
-      - ${code}/ingest
+      - data/fingerprints/split.json
     outs:
       - data/split
 
@@ -61,10 +67,7 @@ stages:
     deps:
       - data/valid
       - data/split
-      - ${code}/stages/index.py
-      - ${code}/corpus
-      - ${code}/ingest
-      - ${code}/retrieval
+      - data/fingerprints/index.json
     outs:
       - data/index
 
@@ -74,18 +77,26 @@ stages:
     deps:
       - data/index
       - data/split
-      - ${code}/stages/retrieve.py
-      - ${code}/corpus
-      - ${code}/ingest
-      - ${code}/retrieval
+      - data/fingerprints/retrieve.json
     outs:
       - data/retrieved
       - data/retrieved-oracle
 
+  hold-out:
+    cmd: ${stage} hold-out
+    params: [labels]
+    deps:
+      - data/seed-labels
+      - ${labels.folder}
+      - data/split/episodes.parquet
+      - data/fingerprints/hold-out.json
+    outs:
+      - data/held-out.json
+
   train-classifier:
     foreach: ${classifiers}
     do:
-      cmd: ${stage} train-classifier ${key}
+      cmd: ${stage} train-classifier
       params:
         - labels
         - classifier_defaults
@@ -93,13 +104,8 @@ stages:
       deps:
         - data/seed-labels
         - ${labels.folder}
-        - data/split/episodes.parquet
-        - ${code}/stages/train_classifier.py
-        - ${code}/statistics
-        - ${code}/corpus
-        - ${code}/ingest
-        - ${code}/training
-        - ${code}/discourse
+        - data/held-out.json
+        - data/fingerprints/train-classifier.json
       outs:
         - data/models/classifiers/${key}
         - data/results/classifiers/${key}
@@ -110,12 +116,7 @@ stages:
     deps:
       - data/valid
       - data/models/classifiers/${labeller}
-      - ${code}/stages/label.py
-      - ${code}/statistics
-      - ${code}/corpus
-      - ${code}/ingest
-      - ${code}/training
-      - ${code}/discourse
+      - data/fingerprints/label.json
     outs:
       - data/labelled
 
@@ -126,13 +127,7 @@ stages:
       - data/valid
       - data/labelled
       - ${analysis.sample}
-      - ${code}/stages/analyze.py
-      - ${code}/statistics
-      - ${code}/corpus
-      - ${code}/ingest
-      - ${code}/training
-      - ${code}/discourse
-      - ${code}/reporting
+      - data/fingerprints/analyze.json
     outs:
       - data/results/analysis
 
@@ -142,39 +137,27 @@ stages:
     deps:
       - data/valid
       - data/labelled
-      - ${code}/stages/drift.py
-      - ${code}/statistics
-      - ${code}/corpus
-      - ${code}/ingest
-      - ${code}/training
-      - ${code}/discourse
-      - ${code}/generation
-      - ${code}/evaluation
+      - data/fingerprints/drift.json
     outs:
       - reports/drift
 
   role-change:
     foreach: ${role_change}
     do:
-      cmd: ${stage} role-change ${key}
+      cmd: ${stage} role-change
       params:
         - role_change_defaults
         - role_change.${key}
       deps:
         - data/split
-        - ${code}/stages/role_change.py
-        - ${code}/statistics
-        - ${code}/corpus
-        - ${code}/ingest
-        - ${code}/training
-        - ${code}/discourse
+        - data/fingerprints/role-change.json
       outs:
         - data/results/role-change/${key}
 
   link:
     foreach: ${linkers}
     do:
-      cmd: ${stage} link ${key}
+      cmd: ${stage} link
       params:
         - retrieval.documents
         - linker_defaults
@@ -183,13 +166,7 @@ stages:
         - data/split
         - data/index/documents.parquet
         - data/${item.links}
-        - ${code}/stages/link.py
-        - ${code}/corpus
-        - ${code}/ingest
-        - ${code}/retrieval
-        - ${code}/training
-        - ${code}/generation
-        - ${code}/linking
+        - data/fingerprints/link.json
       outs:
         - data/linked/${key}
         - data/results/linkers/${key}
@@ -197,7 +174,7 @@ stages:
   train:
     foreach: ${generators}
     do:
-      cmd: ${stage} train ${key}
+      cmd: ${stage} train
       params:
         - generator_defaults
         - generators.${key}
@@ -205,12 +182,7 @@ stages:
         - data/split
         - data/${item.links}
         - data/${item.labels}
-        - ${code}/stages/train.py
-        - ${code}/corpus
-        - ${code}/ingest
-        - ${code}/retrieval
-        - ${code}/training
-        - ${code}/generation
+        - data/fingerprints/train.json
       outs:
         - data/models/generators/${key}
       plots:
@@ -220,42 +192,34 @@ stages:
   evaluate:
     foreach: ${generators}
     do:
-      cmd: ${stage} evaluate ${key}
+      cmd: ${stage} evaluate
       params: [evaluation]
       deps:
         - data/models/generators/${key}
         - data/split
         - data/${item.links}
         - data/${item.labels}
-        - ${code}/stages/evaluate.py
-        - ${code}/statistics
-        - ${code}/corpus
-        - ${code}/ingest
-        - ${code}/retrieval
-        - ${code}/training
-        - ${code}/generation
-        - ${code}/evaluation
+        - data/fingerprints/evaluate.json
       outs:
         - data/results/generators/${key}
+        - data/dev-scores/${key}.parquet
 
   domain:
     foreach: ${domains}
     do:
-      cmd: ${stage} domain ${key}
+      cmd: ${stage} domain
       params:
         - domains.${key}
       deps:
         - ${item.path}
-        - ${code}/stages/domain.py
-        - ${code}/corpus
-        - ${code}/ingest
+        - data/fingerprints/domain.json
       outs:
         - data/domains/${key}
 
   cross-domain:
     foreach: ${cross_domain}
     do:
-      cmd: ${stage} cross-domain ${key}
+      cmd: ${stage} cross-domain
       params:
         - domains
         - cross_domain_defaults
@@ -263,14 +227,7 @@ stages:
       deps:
         - data/split
         - data/domains
-        - ${code}/stages/cross_domain.py
-        - ${code}/statistics
-        - ${code}/corpus
-        - ${code}/ingest
-        - ${code}/retrieval
-        - ${code}/training
-        - ${code}/generation
-        - ${code}/evaluation
+        - data/fingerprints/cross-domain.json
       outs:
         - data/results/cross-domain/${key}
 
@@ -285,20 +242,25 @@ stages:
       - data/retrieved
       - data/ratings
       - reports/drift
-      - ${code}/stages/report.py
-      - ${code}/statistics
-      - ${code}/corpus
-      - ${code}/ingest
-      - ${code}/retrieval
-      - ${code}/training
-      - ${code}/discourse
-      - ${code}/generation
-      - ${code}/evaluation
-      - ${code}/suggestion
-      - ${code}/reporting
+      - data/fingerprints/report.json
     outs:
       - reports/index.html
       - reports/reply-drift.html
     metrics:
       - reports/metrics.json:
+          cache: false
+
+  promote:
+    cmd: ${stage} promote
+    params: [generators, labeller]
+    deps:
+      - data/models
+      - data/dev-scores
+      - data/valid
+      - data/split
+      - data/index
+      - data/retrieved
+      - data/fingerprints/promote.json
+    outs:
+      - .installed/served/receipt:
           cache: false

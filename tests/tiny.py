@@ -99,7 +99,7 @@ def copy_workspace(source, target):
 def set_parameters(workspace, *assignments):
     from ruamel.yaml import YAML
 
-    from mediadialog.workspace.creation import parse_assignment, set_parameter
+    from mediadialog.workspace.editing import parse_assignment, set_parameter
 
     parameters = YAML().load(workspace / "params.yaml")
     for assignment in assignments:

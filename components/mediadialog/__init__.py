@@ -8,6 +8,7 @@ from mediadialog.workspace.telemetry import switch_off_telemetry
 
 if TYPE_CHECKING:
     from mediadialog.api.analyze import analyze
+    from mediadialog.api.attach import attach
     from mediadialog.api.check import check
     from mediadialog.api.convert import convert
     from mediadialog.api.example import example
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "MediaDialogError",
     "analyze",
+    "attach",
     "check",
     "convert",
     "example",

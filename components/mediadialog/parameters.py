@@ -74,10 +74,14 @@ def parse_parameters(values: Mapping[str, Any]) -> Parameters:
                 raise ParameterError(
                     f"params.yaml: {section}.{name} needs `{lacking[0]}: none` or another value, for DVC."
                 )
-        values[section] = {name: {**defaults, **row} if isinstance(row, Mapping) else row for name, row in rows.items()}
+        values[section] = with_defaults(rows, defaults)
     parameters = parse_settings(Parameters, values)
     _check_references(parameters)
     return parameters
+
+
+def with_defaults(rows: Mapping[str, object], defaults: Mapping[str, object]) -> dict[str, object]:
+    return {name: {**defaults, **row} if isinstance(row, Mapping) else row for name, row in rows.items()}
 
 
 def _check_references(parameters: Parameters) -> None:
@@ -90,6 +94,11 @@ def _check_references(parameters: Parameters) -> None:
         )
     row_of(parameters.classifiers, parameters.labeller, "classifiers")
     for name, row in parameters.cross_domain.items():
+        if not parameters.domains:
+            raise ParameterError(
+                f"params.yaml: cross_domain.{name} compares corpora, and `domains` names none. "
+                "Add one, such as `dailydialog: {path: ...}`, or remove the row."
+            )
         if row.tuned_on not in (corpora := [None, "interviews", *parameters.domains]):
             raise ParameterError(
                 f"params.yaml: cross_domain.{name}.tuned_on: use one of {corpora} (got '{row.tuned_on}')"

@@ -6,7 +6,10 @@ import sys
 from collections.abc import Collection
 from graphlib import TopologicalSorter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from dvc.exceptions import DvcException
+from dvc.repo import Repo
 
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
@@ -17,6 +20,7 @@ DVC = [sys.executable, "-m", "dvc"]
 class Stage(NamedTuple):
     needs: list[str]
     outputs: list[Path]
+    crawls: bool
 
 
 Graph = dict[str, Stage]
@@ -24,9 +28,6 @@ Graph = dict[str, Stage]
 
 def read_graph(workspace: Workspace) -> Graph:
     """Every stage, after those that it needs."""
-    from dvc.exceptions import DvcException
-    from dvc.repo import Repo
-
     try:
         with Repo(str(workspace.root)) as repo:
             graph = repo.index.graph
@@ -34,6 +35,7 @@ def read_graph(workspace: Workspace) -> Graph:
                 stage.name: Stage(
                     sorted(other.name for other in graph.successors(stage) if not other.is_data_source),
                     [Path(output.fs_path) for output in stage.outs],
+                    _crawls(stage),
                 )
                 for stage in graph
                 if not stage.is_data_source
@@ -42,6 +44,11 @@ def read_graph(workspace: Workspace) -> Graph:
         raise ParameterError(f"DVC cannot read the pipeline in {workspace.root}: {error}") from None
     order = TopologicalSorter({name: stage.needs for name, stage in stages.items()}).static_order()
     return {name: stages[name] for name in order}
+
+
+def _crawls(stage: Any) -> bool:
+    sources = (source for file in stage.params for source in file.read_params().values())
+    return stage.name.startswith("scrape@") and any(source.get("npr") for source in sources)
 
 
 def leading_to(graph: Graph, target: str | None) -> Graph:

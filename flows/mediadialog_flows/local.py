@@ -1,10 +1,12 @@
-"""Running a flow from the command line or from Python."""
+"""Running the pipeline once."""
 
 import logging
 
 from mediadialog.workspace.errors import MediaDialogError
+from mediadialog.workspace.flows import Outcomes
 from mediadialog.workspace.paths import Workspace
 from mediadialog_flows.graph import leading_to, read_graph
+from mediadialog_flows.pipeline import reproduce
 from mediadialog_flows.server import prefect_api
 
 
@@ -19,11 +21,9 @@ def hide_expected_tracebacks() -> None:
         logging.getLogger(name).addFilter(_WithoutExpectedTracebacks())
 
 
-def run_flow(workspace: Workspace, stage: str | None) -> dict[str, str]:
+def run_flow(workspace: Workspace, stage: str | None) -> Outcomes:
     if stage:
         leading_to(read_graph(workspace), stage)  # a wrong name fails before any server starts
-
-    from mediadialog_flows.pipeline import reproduce
 
     hide_expected_tracebacks()
     with prefect_api(workspace):

@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mediadialog.workspace.processes import core_count
-
-_MODEL_STAGES = {"train-classifier", "label", "role-change", "link", "train", "evaluate", "cross-domain"}
+from mediadialog.workspace.stages import WITH_A_MODEL
 
 
 def visible_gpus() -> list[str]:
@@ -35,7 +34,7 @@ class Machine:
 
         With no GPU a model takes every core: two that share them are many times slower than one after the other.
         """
-        is_model = stage.partition("@")[0] in _MODEL_STAGES
+        is_model = stage.partition("@")[0] in WITH_A_MODEL
         gpu_count = self._gpus_a_stage if is_model else 0
         slots = self._slots if is_model and not gpu_count else 1
         with self._changed:

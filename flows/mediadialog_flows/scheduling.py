@@ -11,11 +11,13 @@ from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note
 from mediadialog.workspace.schedule import ScheduleConfig
+from mediadialog.workspace.settings import read_section
 from mediadialog_flows.pipeline import quality, refresh, reproduce
 from mediadialog_flows.server import prefect_api
 
 
-def serve_flows(workspace: Workspace, config: ScheduleConfig) -> None:
+def serve_flows(workspace: Workspace) -> None:
+    config = read_section(workspace.params, "schedule", ScheduleConfig)
     # One server can hold the deployments of many workspaces.
     name = re.sub(r"[^\w-]+", "-", workspace.root.name) + "-" + hashlib.sha256(bytes(workspace.root)).hexdigest()[:6]
     options = {"parameters": {"workspace": str(workspace.root)}, "entrypoint_type": EntrypointType.MODULE_PATH}

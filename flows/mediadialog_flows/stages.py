@@ -15,12 +15,14 @@ from prefect.cache_policies import NO_CACHE
 from prefect.futures import wait
 from prefect.states import Completed
 
+from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import TRY_AGAIN, InputError, MediaDialogError, ServiceError
+from mediadialog.workspace.flows import Decision, Outcomes
 from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, stop_group
-from mediadialog.workspace.settings import read_yaml
+from mediadialog.workspace.settings import read_section
 from mediadialog_flows.artifacts import publish_figures
 from mediadialog_flows.graph import DVC, Graph, Stage, stale_stages
 from mediadialog_flows.machine import Machine, visible_gpus
@@ -49,7 +51,7 @@ class Run:
     stopping: threading.Event = field(default_factory=threading.Event)
     children: list["subprocess.Popen[str]"] = field(default_factory=list)
 
-    def reproduce(self, graph: Graph, *, forced: Collection[str] = ()) -> dict[str, str]:
+    def reproduce(self, graph: Graph, *, forced: Collection[str] = ()) -> Outcomes:
         """A task for each stage. Returns `ran` or `cached` for each."""
         stale, futures = stale_stages(self.workspace, graph) | set(forced), dict[str, Any]()
         for name, stage in graph.items():
@@ -61,11 +63,11 @@ class Run:
                 future.result()
         return {name: future.result() for name, future in futures.items()}
 
-    def assess(self) -> dict[str, Any]:
+    def assess(self) -> Decision:
         """Whether to retrain. It compares with the served model, which DVC knows nothing of."""
 
         @task(name="assess", task_run_name="assess", cache_policy=NO_CACHE, persist_result=False)
-        def assess() -> dict[str, Any]:
+        def assess() -> Decision:
             self._execute("assess", [sys.executable, "-m", "mediadialog", "stage", "assess"])
             publish_figures("assess", [self.workspace.reports / "refresh"])
             return read_json(self.workspace.reports / "refresh" / "summary.json")
@@ -120,12 +122,9 @@ def working_in(folder: str) -> Iterator[Run]:
     """Two runs never work in one workspace at once, and none leaves a process behind."""
     workspace = Workspace(Path(folder))
     with exclusive(workspace.state / "run.lock", waiting_for="another run in this workspace"):
-        compute = read_yaml(workspace.params)["compute"]
+        compute = read_section(workspace.params, "compute", ComputeConfig)
         run = Run(
-            workspace,
-            Machine(
-                slots=compute.get("parallel_stages"), gpus=visible_gpus(), gpus_a_stage=compute.get("processes", 1)
-            ),
+            workspace, Machine(slots=compute.parallel_stages, gpus=visible_gpus(), gpus_a_stage=compute.processes)
         )
         try:
             yield run

@@ -21,14 +21,14 @@ def test_the_pipeline_reaches_a_self_contained_report(finished):
 def test_only_what_changed_runs_again(workspace):
     assert repro(workspace) == set()
     set_parameters(workspace, "generators.plain.learning_rate=0.02", "compute.checkpoint_minutes=5")
-    assert repro(workspace) == {"train@plain", "evaluate@plain", "report"}
+    assert repro(workspace) == {"train@plain", "evaluate@plain", "report", "promote"}
 
 
 def test_a_deleted_row_leaves_the_report(workspace):
     set_parameters(
         workspace, "generators={base: {links: none, labels: none, epochs: 0}}", "linkers={}", "role_change={}"
     )
-    assert repro(workspace) == {"report"}
+    assert repro(workspace) == {"report", "promote"}
     assert list(metrics(workspace)["generators"]) == ["base"]
 
 

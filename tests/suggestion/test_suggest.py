@@ -11,8 +11,10 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 import mediadialog
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
+from mediadialog.parameters import load_parameters
+from mediadialog.suggestion.promotion import promote
 from mediadialog.suggestion.questions import as_question, distinct
-from mediadialog.suggestion.serving import promote, promoted
+from mediadialog.suggestion.serving import from_pipeline, promoted
 from mediadialog.suggestion.suggester import Suggester
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json, remove, write_json
@@ -101,9 +103,10 @@ def retrained(workspace, name, *, loss_factor, protocol="causal"):
     write_json(training, read_json(training) | {"run": loss_factor})
     write_json(results / "summary.json", read_json(results / "summary.json") | {"protocol": protocol})
     scores = read_table(results / "dev_scores.parquet").to_pydict()
-    remove(results / "dev_scores.parquet")
-    write_table(results / "dev_scores.parquet", scores | {"loss": np.array(scores["loss"]) * loss_factor})
-    promote(workspace, ComputeConfig())
+    for path in (results / "dev_scores.parquet", workspace.data / "dev-scores" / f"{name}.parquet"):
+        remove(path)
+        write_table(path, scores | {"loss": np.array(scores["loss"]) * loss_factor})
+    promote(workspace, from_pipeline(workspace, load_parameters(workspace)), ComputeConfig())
     return promoted(workspace)
 
 

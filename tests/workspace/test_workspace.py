@@ -36,6 +36,7 @@ from tests.tiny import ROOT, cli
         ("retrieval.engine=elastic", "retrieval.engine: use embedded"),
         ("split.method=date", "needs dev_from"),
         ("labeller=nope", "no classifiers.nope"),
+        ("cross_domain.untuned={}", "cross_domain.untuned compares corpora"),
         ("oops", "write KEY=VALUE"),
     ],
 )

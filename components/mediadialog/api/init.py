@@ -8,11 +8,10 @@ from typing import Any, Literal
 from mediadialog.parameters import parse_parameters
 from mediadialog.workspace.creation import (
     create_workspace,
-    parse_assignment,
     preset_changes,
-    set_parameter,
     template_parameters,
 )
+from mediadialog.workspace.editing import parse_assignment, set_parameter
 from mediadialog.workspace.errors import InputError, ParameterError
 
 Preset = Literal["sample", "interview"]

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from mediadialog.api.attach import attach
 from mediadialog.parameters import load_parameters
-from mediadialog.workspace.creation import attach
+from mediadialog.workspace.flows import Outcomes, call_flows
 from mediadialog.workspace.paths import Workspace
 
 
-def run(stage: str | None = None, *, workspace: Path | str | None = None) -> dict[str, str]:
+def run(stage: str | None = None, *, workspace: Path | str | None = None) -> Outcomes:
     """Runs the pipeline as a Prefect flow, and returns `ran` or `cached` for each stage.
 
     Args:
@@ -15,9 +16,6 @@ def run(stage: str | None = None, *, workspace: Path | str | None = None) -> dic
         workspace: By default, the one around the current folder.
     """
     found = Workspace.find(workspace)
+    attach(workspace=found.root)
     load_parameters(found)
-    attach(found)
-
-    from mediadialog_flows.local import run_flow
-
-    return run_flow(found, stage)
+    return call_flows(found, "run", stage)

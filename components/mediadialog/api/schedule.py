@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from mediadialog.api.attach import attach
 from mediadialog.parameters import load_parameters
-from mediadialog.workspace.creation import attach
+from mediadialog.workspace.flows import call_flows
 from mediadialog.workspace.paths import Workspace
 
 
@@ -14,9 +15,6 @@ def schedule(*, workspace: Path | str | None = None) -> None:
         workspace: By default, the one around the current folder.
     """
     found = Workspace.find(workspace)
-    config = load_parameters(found).schedule
-    attach(found)
-
-    from mediadialog_flows.scheduling import serve_flows
-
-    serve_flows(found, config)
+    attach(workspace=found.root)
+    load_parameters(found)
+    call_flows(found, "schedule")

@@ -13,9 +13,8 @@ app = typer.Typer(
 )
 for command in (
     *(convert.convert, check.check, label.label, analyze.analyze),
-    *(pipeline.init, pipeline.run, pipeline.schedule, pipeline.example),
+    *(pipeline.init, pipeline.attach, pipeline.run, pipeline.schedule, pipeline.example),
     *(models.suggest, models.export, models.serve),
 ):
     app.command()(command)
 app.command(hidden=True)(pipeline.stage)
-app.command(hidden=True)(pipeline.attach)

@@ -61,11 +61,9 @@ def stage(name: str, row: Annotated[str | None, typer.Argument()] = None) -> Non
 
     workspace = Workspace.find()
     os.chdir(workspace.root)
-    run_stage(workspace, name, *filter(None, [row]))
+    run_stage(workspace, name, row)
 
 
 def attach() -> None:
-    """Point the current workspace at this installation, as `init` and `run` do."""
-    from mediadialog.workspace import creation
-
-    creation.attach(Workspace.find())
+    """Point the current workspace at this installation, and upgrade it."""
+    mediadialog.attach()

@@ -6,6 +6,7 @@ from mediadialog.discourse.labeller import Labeller
 from mediadialog.drift.comparison import episode_features, measure_drift
 from mediadialog.parameters import Parameters
 from mediadialog.suggestion.serving import promoted
+from mediadialog.workspace.flows import Decision
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note
@@ -36,7 +37,7 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
             "enough episodes are new": bool(new) and len(new) >= parameters.schedule.retrain_share * len(known),
         }
         reason = next((reason for reason, holds in reasons.items() if holds), None)
-        decision = {
+        decision: Decision = {
             "retrain": bool(reason),
             "reason": reason or "too little has changed",
             "new_episodes": len(new),

@@ -10,7 +10,7 @@ from mediadialog.generation.kinds import read_question_types
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.retrieval.links import read_links
 from mediadialog.training.devices import rank
-from mediadialog.workspace.outputs import atomic_folder, read_json, write_json
+from mediadialog.workspace.outputs import atomic_folder, atomic_path, read_json, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import write_table
 
@@ -35,3 +35,6 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
                 folder, tables["replies"], (turn.text for dialog in dialogs["train"] for turn in dialog.turns)
             )
             write_json(folder / "summary.json", summary | {"training": read_json(model / "training.json")})
+        # Promotion waits for this copy and not for the results, so a new metric does not rerun it.
+        with atomic_path(data / "dev-scores" / f"{name}.parquet") as draft:
+            write_table(draft, tables["dev_scores"])

@@ -1,8 +1,7 @@
-"""Writes the report and its figures, and then decides which model is served."""
+"""Writes the report and its figures."""
 
 from mediadialog.parameters import Parameters
 from mediadialog.reporting.report import Rows, write_report
-from mediadialog.suggestion.serving import promote
 from mediadialog.workspace.paths import Workspace
 
 
@@ -16,4 +15,3 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
         cross_domain=list(parameters.cross_domain),
     )
     write_report(workspace, rows, parameters.drift, uses_sample=parameters.uses_sample)
-    promote(workspace, parameters.compute)

@@ -5,9 +5,8 @@ from mediadialog.discourse.label_splits import split_labels
 from mediadialog.discourse.labeller_training import train_labeller
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
-from mediadialog.workspace.outputs import atomic_folder, write_json
+from mediadialog.workspace.outputs import atomic_folder, read_json, write_json
 from mediadialog.workspace.paths import Workspace
-from mediadialog.workspace.tables import read_records
 
 
 def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
@@ -16,8 +15,7 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     seeded = labels.seed_labels and config.model != "exchange"
     folders = [workspace.data / "seed-labels"] * seeded + [workspace.root / labels.folder]
     questions = read_labels(path for folder in folders for path in label_files_in(folder))
-    dialogs = read_records(workspace.data / "split" / "episodes.parquet", ["episode", "split"])
-    parts = split_labels(questions, labels, {dialog["episode"] for dialog in dialogs if dialog["split"] == "test"})
+    parts = split_labels(questions, labels, set(read_json(workspace.data / "held-out.json")))
     checkpoints = workspace.state / "checkpoints" / "classifiers" / name
     card = train_labeller(
         parts, config, parameters.compute, workspace.model("classifiers", name), checkpoints=checkpoints

@@ -47,6 +47,20 @@ class Workspace:
         """What belongs to this machine and must outlive a stage: checkpoints, locks, crawled pages."""
         return self.root / ".mediadialog"
 
+    @property
+    def served(self) -> Path:
+        return self.state / "served"
+
+    @property
+    def watched(self) -> Path:
+        """Links to what lies outside DVC's sight and still makes a stage stale."""
+        return self.root / ".installed"
+
+    @property
+    def given_pipeline(self) -> Path:
+        """dvc.yaml as the installation gave it, by which an upgrade tells the user's changes from its own."""
+        return self.root / ".dvc" / "given-pipeline.yaml"
+
     def model(self, family: str, name: str) -> Path:
         return self.data / "models" / family / name
 

@@ -69,6 +69,11 @@ def parse_settings(kind: type[SettingsT], values: Any) -> SettingsT:
         raise ParameterError("params.yaml: " + "; ".join(map(_describe, error.errors()[:4]))) from None
 
 
+def read_section(params: Path, section: str, kind: type[SettingsT]) -> SettingsT:
+    """For the flows, which need a few sections and cannot import the classes of the rest."""
+    return parse_settings(kind, read_yaml(params).get(section))
+
+
 def _describe(fault: Mapping[str, Any]) -> str:
     key = ".".join(map(str, fault["loc"])) or "top level"
     message = fault["msg"].removeprefix("Value error, ")
