@@ -24,8 +24,15 @@ def imported_by(*modules):
 
 
 def test_model_code_runs_in_a_bare_image():
-    modules = ["stages.train", "stages.link", "stages.train_classifier", "api.label", "evaluation.suite"]
-    absent = {"prefect", "dvc", "spacy", "polars", "great_expectations", "evidently", "sacrebleu"}
+    modules = [
+        "stages.dispatch",
+        "stages.train",
+        "stages.link",
+        "stages.train_classifier",
+        "api.label",
+        "evaluation.suite",
+    ]
+    absent = {"prefect", "dvc", "spacy", "polars", "great_expectations", "evidently", "sacrebleu", "ruamel"}
     assert not absent & imported_by(*(f"mediadialog.{module}" for module in modules))
 
 

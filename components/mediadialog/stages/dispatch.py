@@ -8,8 +8,8 @@ from mediadialog.parameters import load_parameters
 from mediadialog.training.launch import launch, needs_launcher
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.releases import is_outdated
 from mediadialog.workspace.stages import STAGES, WITH_A_MODEL, module_of
-from mediadialog.workspace.upgrade import is_outdated
 
 
 def run_stage(workspace: Workspace, stage: str, row: str | None = None) -> None:

@@ -8,22 +8,9 @@ from typing import Any
 
 from mediadialog.workspace.editing import edit_yaml, save_yaml, set_parameter
 from mediadialog.workspace.paths import Workspace, template_folder
+from mediadialog.workspace.releases import FIRST_CODE_LINK, given_pipeline, is_outdated
 
-# Release 0.1.0 kept no copy of the pipeline that it gave a workspace.
-_FIRST_PIPELINE = Path(__file__).with_name("released") / "dvc-0.1.0.yaml"
-_FIRST_CODE_LINK = "components/mediadialog"
 _ABSENT = object()
-
-
-def is_outdated(workspace: Workspace) -> bool:
-    code = workspace.root / _FIRST_CODE_LINK
-    if code.is_dir() and not code.is_symlink():  # a checkout, whose dvc.yaml comes with its code
-        return False
-    return _given_pipeline(workspace).read_bytes() != (template_folder() / "dvc.yaml").read_bytes()
-
-
-def _given_pipeline(workspace: Workspace) -> Path:
-    return workspace.given_pipeline if workspace.given_pipeline.exists() else _FIRST_PIPELINE
 
 
 def upgrade(workspace: Workspace) -> list[str]:
@@ -31,7 +18,7 @@ def upgrade(workspace: Workspace) -> list[str]:
     if not is_outdated(workspace):
         return []
     template, path = template_folder() / "dvc.yaml", workspace.root / "dvc.yaml"
-    given, own, pipeline = edit_yaml(_given_pipeline(workspace)), edit_yaml(path), edit_yaml(template)
+    given, own, pipeline = edit_yaml(given_pipeline(workspace)), edit_yaml(path), edit_yaml(template)
     before, ours = set(own["stages"]), set(pipeline["stages"])
     changes = list(_free_stage_names(given["stages"], own["stages"], pipeline["stages"]))
     _merge(given, own, pipeline)
@@ -91,13 +78,13 @@ def _add_parameters(workspace: Workspace, pipeline: str) -> list[str]:
 
 
 def _drop_first_code_link(workspace: Workspace, pipeline: str) -> list[str]:
-    link = workspace.root / _FIRST_CODE_LINK
+    link = workspace.root / FIRST_CODE_LINK
     if not link.is_symlink():
         return []
     link.unlink()
-    if _FIRST_CODE_LINK in pipeline:  # a stage of the user's own depends on it
+    if FIRST_CODE_LINK in pipeline:  # a stage of the user's own depends on it
         link.symlink_to(Path("..", workspace.watched.name, "code"))
         return []
     if not any(link.parent.iterdir()):
         link.parent.rmdir()
-    return [f"Removed the link {_FIRST_CODE_LINK}, whose work {workspace.watched.name}/code does."]
+    return [f"Removed the link {FIRST_CODE_LINK}, whose work {workspace.watched.name}/code does."]
