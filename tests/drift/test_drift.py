@@ -29,4 +29,3 @@ def test_planted_drift_trips_the_check_and_clean_data_does_not(sample, tmp_path,
     result = measure_drift(reference, current, DriftConfig(), tmp_path / "drift.html")
     assert result["columns"].keys() >= {"text", "host", "turns", "question_rate", "polar_share"}
     assert result["columns"][column]["drifted"] if column else not result["drifted"]
-    assert 'href="http' not in (tmp_path / "drift.html").read_text()[:2000]

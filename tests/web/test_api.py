@@ -1,4 +1,6 @@
+import json
 import os
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -54,7 +56,7 @@ def test_ratings_are_unblinded_rightly_and_never_follow_a_model_to_new_text(work
     rows, sides = read_table(replies).to_pydict(), []
 
     def prefer_gold(item):
-        assert "plain" not in item
+        assert not re.search(r'"(plain|gold)"', json.dumps(item))
         sides.append("a" if item["turns"][0] in rows["gold"] else "b")
         return {"history": sides[-1], "fluency": sides[-1], "engagement": "tie"}
 
@@ -88,7 +90,7 @@ def test_new_labels_retrain_only_the_models_that_use_labels(workspace, start):
 def test_validation_questions_are_blind_and_never_trained_on(app):
     with httpx.Client(base_url=app.url) as client:
         item = judge_one(client, "v", "validation")
-    assert not any("polar" in key for key in item)
+    assert item.keys() == {"done", "total", "agreement", "item", "episode", "history", "question"}
     assert (
         wait_until(lambda: read_export(app.workspace / "data/validation/annotations.jsonl"))[0]["question"]
         == item["question"]

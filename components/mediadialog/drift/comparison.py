@@ -1,10 +1,9 @@
 """Drift, by Evidently: new episodes against the training corpus, and generated turns against real ones."""
 
-import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import polars as pl
 
@@ -13,6 +12,7 @@ from mediadialog.discourse.exchanges import exchange_frame
 from mediadialog.discourse.stored_labels import Labels
 from mediadialog.discourse.turn_frame import scan_turns, turn_frame
 from mediadialog.drift.config import DriftConfig
+from mediadialog.drift.page import sealed
 from mediadialog.workspace.outputs import write_text
 
 # Under this, Evidently's tests have too little to go on.
@@ -20,6 +20,26 @@ FEWEST_ROWS = 8
 _MOST_ROWS = 500
 _MOST_QUESTIONS = 300
 _TEXT_CHARACTERS = 6000
+
+
+class ColumnDrift(TypedDict):
+    """A score is a p-value, or for text the ROC AUC of a classifier that tells the two sides apart."""
+
+    score: float
+    drifted: bool
+
+
+class DriftVerdict(TypedDict):
+    drifted: bool
+
+
+class Drift(DriftVerdict):
+    """`reference` and `current` count the rows on each side."""
+
+    reference: int
+    current: int
+    tested: bool
+    columns: dict[str, ColumnDrift]
 
 
 def episode_features(corpus: Path, episodes: Sequence[str], labels: Labels) -> pl.DataFrame:
@@ -57,16 +77,15 @@ def reply_features(texts: Sequence[str]) -> pl.DataFrame:
     return pl.DataFrame({"text": texts[: 4 * _MOST_ROWS]}).with_columns(words=text.str.count_matches(r"\S+"), kind=asks)
 
 
-def measure_drift(reference: pl.DataFrame, current: pl.DataFrame, config: DriftConfig, page: Path) -> dict[str, Any]:
+def measure_drift(reference: pl.DataFrame, current: pl.DataFrame, config: DriftConfig, page: Path) -> Drift:
     """Writes Evidently's page. `config.significance` is shared among the columns, so it bounds false alarms in all."""
-    sizes = {"reference": len(reference), "current": len(current)}
-    if min(sizes.values()) < FEWEST_ROWS:
+    if min(len(reference), len(current)) < FEWEST_ROWS:
         write_text(
             page,
             f"<!doctype html><title>Drift</title><p>Drift needs {FEWEST_ROWS} rows on each side, "
             "and there are fewer.</p>",
         )
-        return {**sizes, "tested": False, "drifted": False, "columns": {}}
+        return Drift(reference=len(reference), current=len(current), tested=False, drifted=False, columns={})
     columns = [
         c for c in reference.columns if c in current and min(reference[c].count(), current[c].count()) >= FEWEST_ROWS
     ]
@@ -75,6 +94,7 @@ def measure_drift(reference: pl.DataFrame, current: pl.DataFrame, config: DriftC
     level = config.significance / len(columns)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
+        # Three seconds that a corpus too small to test need not spend.
         from evidently import DataDefinition, Dataset, Report
         from evidently.presets import DataDriftPreset
 
@@ -102,13 +122,13 @@ def measure_drift(reference: pl.DataFrame, current: pl.DataFrame, config: DriftC
             snapshot = run(text=True)
         except ValueError:  # its text classifier found no words, or no current row in one half of its split
             snapshot = run(text=False)
-    write_text(page, re.sub(r'<link[^>]*href="https?://[^>]*>', "", snapshot.get_html_str(as_iframe=False)))
+    write_text(page, sealed(snapshot.get_html_str(as_iframe=False)))
     found = _columns(snapshot.dict())
-    return {**sizes, "tested": True, "drifted": any(column["drifted"] for column in found.values()), "columns": found}
+    drifted = any(column["drifted"] for column in found.values())
+    return Drift(reference=len(reference), current=len(current), tested=True, drifted=drifted, columns=found)
 
 
-def _columns(result: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """A score is a p-value, or for text the ROC AUC of a classifier that tells the two sides apart."""
+def _columns(result: Mapping[str, Any]) -> dict[str, ColumnDrift]:
     failed = {test["metric_config"]["metric_id"] for test in result["tests"] if test["status"].value == "FAIL"}
     return {
         metric["config"]["column"]: {"score": float(metric["value"]), "drifted": metric["id"] in failed}

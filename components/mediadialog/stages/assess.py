@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mediadialog.discourse.labeller import Labeller
-from mediadialog.drift.comparison import episode_features, measure_drift
+from mediadialog.drift.comparison import DriftVerdict, episode_features, measure_drift
 from mediadialog.parameters import Parameters
 from mediadialog.suggestion.serving import promoted
 from mediadialog.workspace.flows import Decision
@@ -22,7 +22,7 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
     known = _episodes(served.corpus) if served else set()
     new = _episodes(valid) - known
     with atomic_folder(workspace.reports / "refresh") as folder:
-        drift = {"drifted": False}
+        drift = DriftVerdict(drifted=False)
         if served and new:
             held_out = {
                 row["episode"] for row in read_records(served.split / "episodes.parquet") if row["split"] != "train"
