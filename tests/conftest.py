@@ -41,7 +41,7 @@ def models(tmp_path_factory, sample):
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, models):
     """A workspace that has run the whole pipeline, under Prefect. Tests that change it take a copy."""
-    workspace = tiny.make_workspace(tmp_path_factory.mktemp("finished") / "my workspace", models)
+    workspace = tiny.make_workspace(tmp_path_factory.mktemp("finished") / "my study [2024] $y", models)
     tiny.cli("run", cwd=workspace)
     return workspace
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import mediadialog
 from mediadialog.corpus.records import Episode, Turn
+from mediadialog.parameters import load_parameters
+from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import scripts_folder
 
 ROOT = Path(__file__).parents[1]
@@ -93,7 +95,8 @@ def make_workspace(folder, models, *settings, **options):
 
 
 def copy_workspace(source, target):
-    return Path(shutil.copytree(source, target, symlinks=True))
+    mediadialog.attach(workspace=shutil.copytree(source, target, symlinks=True))
+    return Path(target)
 
 
 def set_parameters(workspace, *assignments):
@@ -118,13 +121,25 @@ def cli(*arguments, **options):
     return command("mediadialog", *arguments, **options)
 
 
-def repro(workspace, *arguments):
+def git(*arguments, cwd):
+    subprocess.run(
+        ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", *arguments], cwd=cwd, check=True
+    )
+
+
+def repro(workspace, *arguments, **options):
     """The stages that `dvc repro` ran."""
-    return set(re.findall(r"Running stage '(.*)'", command("dvc", "repro", *arguments, cwd=workspace).stdout))
+    return set(
+        re.findall(r"Running stage '(.*)'", command("dvc", "repro", *arguments, cwd=workspace, **options).stdout)
+    )
 
 
 def metrics(workspace):
     return json.loads((workspace / "reports" / "metrics.json").read_text())
+
+
+def scope_of(workspace):
+    return load_parameters(Workspace(workspace)).for_judging(Workspace(workspace))
 
 
 def dialog(name, texts, *, host="Ann Lee", **heading):

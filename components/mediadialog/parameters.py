@@ -10,6 +10,7 @@ from mediadialog.evaluation.config import EvaluationConfig
 from mediadialog.findings.config import AnalysisConfig
 from mediadialog.generation.config import CrossDomainConfig, DomainConfig, GeneratorConfig
 from mediadialog.ingest.config import CorpusConfig, SourceConfig
+from mediadialog.judgements.scope import Scope
 from mediadialog.linking.config import LinkerConfig
 from mediadialog.quality.config import ValidationConfig
 from mediadialog.retrieval.config import RetrievalConfig
@@ -50,6 +51,10 @@ class Parameters(Settings):
     drift: DriftConfig
     schedule: ScheduleConfig
     compute: ComputeConfig
+
+    def for_judging(self, workspace: Workspace) -> Scope:
+        linkers = [name for name, row in self.linkers.items() if row.links != "none"]
+        return Scope(workspace, list(self.generators), linkers, self.labels.folder)
 
     @property
     def uses_sample(self) -> bool:

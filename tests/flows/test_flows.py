@@ -104,6 +104,8 @@ def test_a_schedule_fires_and_leaves_tasks_logs_and_artifacts(workspace):
         assert run["auto_scheduled"]
         wait_until(lambda: "validate" in prefect.tasks(run))
         assert prefect.tasks(run) == {
+            "libraries": "Cached",
+            "fingerprint": "Cached",
             "scrape@transcripts": "Cached",
             "scrape@articles": "Cached",
             "parse": "Cached",

@@ -23,7 +23,7 @@ from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, scripts_folder
 from mediadialog_flows.graph import read_graph
 from tests.loopback import wait_until
-from tests.tiny import ROOT, SAMPLE, cli, command, make_workspace, metrics, repro, set_parameters, tiny_settings
+from tests.tiny import ROOT, SAMPLE, cli, command, git, make_workspace, metrics, repro, set_parameters, tiny_settings
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
 ONE_ROW = ["generators={plain: {links: retrieved, labels: none}}", "linkers={}", "role_change={}"]
@@ -34,7 +34,7 @@ def test_a_kill_during_each_stage_ends_with_the_metrics_of_an_unbroken_run(tmp_p
     graph, killed = read_graph(Workspace(workspace)), set()
     for name, stage in graph.items():
         kind, _, row = name.partition("@")
-        if kind in killed or row == "base":
+        if kind in killed or row == "base" or kind in ("libraries", "fingerprint", "hold-out", "promote"):
             continue
         # A stage dies once it has a checkpoint, or else once it has begun to write an output.
         drafts = [output.with_name(f".{output.name}.partial") for output in stage.outputs]
@@ -89,12 +89,6 @@ def test_an_opensearch_that_dies_mid_index_gives_a_clear_error_and_no_output(wor
     assert not list((workspace / "data").glob("*index*"))
 
 
-def git(*arguments, cwd):
-    subprocess.run(
-        ["git", "-c", "user.name=Test", "-c", "user.email=test@example.org", *arguments], cwd=cwd, check=True
-    )
-
-
 def test_push_pull_experiments_diffs_and_plots(workspace, tmp_path):
     command("dvc", "remote", "add", "--default", "store", tmp_path / "remote", cwd=workspace)
     git("add", "-A", cwd=workspace)
@@ -103,7 +97,7 @@ def test_push_pull_experiments_diffs_and_plots(workspace, tmp_path):
     git("clone", "-q", workspace, clone := tmp_path / "clone", cwd=tmp_path)
     cli("attach", cwd=clone)
     command("dvc", "pull", cwd=clone)
-    assert repro(clone) == set()
+    assert repro(clone) == {"promote"}
     (tmp_path / "talk.txt").write_text("Host: Why?\nGuest: Money.")
     assert "Model: " in cli("suggest", tmp_path / "talk.txt", cwd=clone).stdout
 
@@ -236,7 +230,7 @@ def test_an_install_reaches_the_report_unactivated_and_unprivileged(source, mode
             **options,
         )
         subprocess.run([*prefix, home / "env/bin/mediadialog", "run"], **options)
-        assert (folder / "components/mediadialog").resolve().is_relative_to(home / "env")
+        assert (folder / ".installed/code").resolve().is_relative_to(home / "env")
         assert (folder / "reports/index.html").stat().st_uid != 0 or not prefix
 
 

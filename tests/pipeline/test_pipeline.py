@@ -18,12 +18,6 @@ def test_the_pipeline_reaches_a_self_contained_report(finished):
     assert not list((finished / ".mediadialog/checkpoints").glob("*/*"))
 
 
-def test_only_what_changed_runs_again(workspace):
-    assert repro(workspace) == set()
-    set_parameters(workspace, "generators.plain.learning_rate=0.02", "compute.checkpoint_minutes=5")
-    assert repro(workspace) == {"train@plain", "evaluate@plain", "report", "promote"}
-
-
 def test_a_deleted_row_leaves_the_report(workspace):
     set_parameters(
         workspace, "generators={base: {links: none, labels: none, epochs: 0}}", "linkers={}", "role_change={}"

@@ -1,4 +1,3 @@
-import itertools
 import json
 from pathlib import Path
 
@@ -20,7 +19,8 @@ from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json, remove, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table, write_table
-from tests.tiny import cli, dialog, metrics
+from tests.fluent import asking
+from tests.tiny import cli, dialog, metrics, set_parameters
 
 TALK = "Ann Lee: The council has closed the harbour. What went wrong?\nBo Park: The water board ran out of money."
 
@@ -33,12 +33,6 @@ def talk():
 
 @pytest.fixture
 def fluent(monkeypatch):
-    """The model still writes, but each reply becomes a question, since a tiny one seldom asks by itself."""
-    sample, words = Suggester.sample, (f"thing{number}" for number in itertools.count())
-
-    def asking(*arguments):
-        return [f"{next(words)} {next(words)} {next(words)}?" for _ in sample(*arguments)]
-
     monkeypatch.setattr(Suggester, "sample", asking)
 
 
@@ -62,6 +56,12 @@ def test_suggestions_have_types_and_earlier_sources(finished, talk, fluent):
         assert suggestion["question"].rstrip('"').endswith("?")
         assert suggestion["as_requested"] == (not suggestion["type"]["polar"])
         assert max(source["date"] for source in suggestion["sources"]) < "2018-01-01"
+
+
+def test_a_mistyped_key_is_named(workspace, talk):
+    set_parameters(workspace, "generators.plain.link=none")
+    with pytest.raises(mediadialog.MediaDialogError, match="unknown key 'link'"):
+        mediadialog.suggest(talk, workspace=workspace)
 
 
 def test_the_command_uses_the_best_causal_model(finished, talk):

@@ -1,18 +1,20 @@
 import re
 import shutil
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
 from mediadialog.workspace.processes import child_process, scripts_folder
-from tests.tiny import copy_workspace
+from tests.tiny import ROOT, copy_workspace
 
 
 @contextmanager
-def running(workspace, **options):
-    command = [scripts_folder() / "mediadialog", "serve", "--port=0"]
+def running(workspace, *, fluent=False, **options):
+    program = [sys.executable, ROOT / "tests/fluent.py"] if fluent else [scripts_folder() / "mediadialog"]
+    command = [*program, "serve", "--port=0"]
     with child_process(command, cwd=workspace, stderr=subprocess.PIPE, text=True, **options) as server:
         server.url = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
         yield server
@@ -26,7 +28,7 @@ def start():
 @pytest.fixture(scope="module")
 def app(finished, tmp_path_factory):
     workspace = copy_workspace(finished, tmp_path_factory.mktemp("app") / "w")
-    with running(workspace) as server:
+    with running(workspace, fluent=True) as server:
         server.workspace = workspace
         yield server
 

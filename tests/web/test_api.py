@@ -15,10 +15,9 @@ from mediadialog.judgements.store import JudgementStore
 from mediadialog.judgements.summary import summarize_ratings
 from mediadialog.statistics.significance import preference_p_value
 from mediadialog.workspace.outputs import remove
-from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table, write_table
 from tests.loopback import wait_until
-from tests.tiny import cli, repro
+from tests.tiny import cli, repro, scope_of
 
 LABELS = {"polar": True, "subjective": False, "combative": False}
 
@@ -65,14 +64,14 @@ def test_ratings_are_unblinded_rightly_and_never_follow_a_model_to_new_text(work
             judge_one(client, "x", "pair", prefer_gold, of=["plain", "gold"])
         wait_until(lambda: len(read_export(workspace / "data/ratings/pairs.jsonl")) == 10)
     assert set(sides) == {"a", "b"}
-    assert [row["shares"] for row in summarize_ratings(Workspace(workspace))["comparisons"]] == [[0, 1], [0, 1], [0, 0]]
+    assert [row["shares"] for row in summarize_ratings(scope_of(workspace))["comparisons"]] == [[0, 1], [0, 1], [0, 0]]
     assert "Nobody has rated" in (workspace / "reports/index.html").read_text()
     assert repro(workspace) == {"report"}
     assert "plain against gold" in (workspace / "reports/index.html").read_text()
 
     remove(replies)
     write_table(replies, rows | {"reply": [f"{reply} again" for reply in rows["reply"]]})
-    assert summarize_ratings(Workspace(workspace)) == {"comparisons": [], "links": [], "outdated": 10}
+    assert summarize_ratings(scope_of(workspace)) == {"comparisons": [], "links": [], "outdated": 10}
 
 
 @pytest.mark.slow
@@ -99,7 +98,7 @@ def test_validation_questions_are_blind_and_never_trained_on(app):
 
 
 def test_an_export_keeps_a_colleagues_rows(workspace):
-    found = Workspace(workspace)
+    found = scope_of(workspace)
     for name in ("mine", "theirs"):
         store = JudgementStore(workspace / f"{name}.sqlite")
         store.record(store.show("training", {"episode": "e", "history": "", "question": "Why?"}), name, LABELS)

@@ -3,8 +3,8 @@ from playwright.sync_api import expect
 
 from mediadialog.discourse.label_files import read_labels
 from mediadialog.judgements.summary import summarize_ratings
-from mediadialog.workspace.paths import Workspace
 from tests.loopback import serve, wait_until
+from tests.tiny import scope_of
 
 expect.set_options(timeout=60_000)
 MARKUP = "<img src=x onerror=document.title='run'>"
@@ -82,9 +82,7 @@ def test_rate_is_blind_and_its_judgements_reach_the_summary(page, app):
     answer(page, "first", ["3", "1"])
     summary = wait_until(
         lambda: (
-            (found := summarize_ratings(Workspace(app.workspace)))["links"]
-            and found["links"][0]["items"] == 2
-            and found
+            (found := summarize_ratings(scope_of(app.workspace)))["links"] and found["links"][0]["items"] == 2 and found
         )
     )
     assert [(row["systems"], row["items"]) for row in summary["comparisons"]] == [(("grounded", "gold"), 2)] * 4

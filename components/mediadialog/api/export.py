@@ -3,13 +3,11 @@
 import shutil
 from pathlib import Path
 
-from jinja2 import Template
-
-from mediadialog.evaluation.results import Results
+from mediadialog.generation.records import StoredGenerator
+from mediadialog.suggestion.model_card import model_card
 from mediadialog.suggestion.serving import find_served
 from mediadialog.workspace.destinations import destination
 from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 
 
@@ -22,24 +20,14 @@ def export(folder: Path | str, *, model: str | None = None, workspace: Path | st
         workspace: By default, the one around the current folder.
     """
     target, served = Path(folder).resolve(), find_served(Workspace.find(workspace), model)
-    stored = read_json(served.generator / "generator.json")
-    if stored["config"]["model"] != "causal" or not stored["config"]["epochs"]:
+    config = StoredGenerator.read(served.generator).config
+    if config.model != "pretrained" or not config.epochs:
         raise InputError(
             f"{served.name} is not a tuned Hugging Face model, so there is nothing to export. Name another row."
         )
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{folder} is not empty. Name a new folder.")
-    results = Results(served.results)
-    card = Template(Path(__file__).with_name("model_card.md").read_text(encoding="utf-8"), trim_blocks=True).render(
-        name=served.name,
-        version=served.version,
-        **stored,
-        summary=results.summary,
-        estimates=results.estimates(),
-        split=read_json(served.split / "summary.json"),
-        **read_json(served.generator / "training.json"),
-    )
     with destination(target) as draft:
         shutil.copytree(served.generator, draft, copy_function=shutil.copyfile)
-        (draft / "README.md").write_text(card + "\n", encoding="utf-8")
+        (draft / "README.md").write_text(model_card(served), encoding="utf-8")
     return target

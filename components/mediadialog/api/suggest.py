@@ -6,15 +6,16 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from mediadialog.corpus.records import DateOrder, Episode
+from mediadialog.generation.records import StoredGenerator
 from mediadialog.ingest.dates import read_date
 from mediadialog.ingest.reading import Reading
 from mediadialog.ingest.speakers.labels import name_words
+from mediadialog.suggestion.records import Suggestions
 from mediadialog.suggestion.serving import Served, find_served
 from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def suggest(
     seed: int = 0,
     date_order: DateOrder | None = None,
     workspace: Path | str | None = None,
-) -> dict[str, Any]:
+) -> Suggestions:
     """Next questions for the host, each with its type and the articles that the model was given.
 
     The model stays loaded, so later calls are quick.
@@ -60,7 +61,7 @@ def suggest(
         raise InputError(f"Cannot read the date '{date}'. Write it as YYYY-MM-DD.")
     found = Workspace.find(workspace)
     served = find_served(found, model)
-    episode = _read_conversation(Path(path), host, read_json(served.generator / "generator.json")["hosts"], date_order)
+    episode = _read_conversation(Path(path), host, StoredGenerator.read(served.generator).hosts, date_order)
     episode = replace(episode, date=day or episode.date or datetime.date.today())
     with _one_at_a_time:
         return load_suggester(found, served).suggest(

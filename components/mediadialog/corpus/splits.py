@@ -3,10 +3,10 @@
 import datetime
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 
 from mediadialog.corpus.config import SplitConfig
 from mediadialog.corpus.records import SPLITS, Episode, Split
@@ -14,6 +14,15 @@ from mediadialog.corpus.store import read_episodes, write_episodes
 from mediadialog.corpus.targets import target_turns, targets_by_paragraph
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import write_json
+
+
+class SplitSummary(TypedDict):
+    """Each split's episodes, turns, targets and targets_by_paragraph; and the episodes left out, by reason."""
+
+    train: Mapping[str, int]
+    dev: Mapping[str, int]
+    test: Mapping[str, int]
+    left_out: Mapping[str, int]
 
 
 def stable_fraction(*parts: object) -> float:
@@ -38,7 +47,7 @@ def assign_split(episode: str, date: datetime.date | None, released: Split | Non
     return hashed_split(episode, dev=config.dev, test=config.test, seed=config.seed)
 
 
-def split_corpus(source: Path, folder: Path, config: SplitConfig) -> dict[str, Any]:
+def split_corpus(source: Path, folder: Path, config: SplitConfig) -> SplitSummary:
     """Stores the dialogs that models use, and returns their counts."""
     left_out: Counter[str] = Counter()
     counts = {split: Counter[str]() for split in SPLITS}
@@ -73,7 +82,7 @@ def split_corpus(source: Path, folder: Path, config: SplitConfig) -> dict[str, A
             f"left out: {reasons}). Add transcripts, or change split.dev, split.test, split.seed or "
             "split.multi_party. `mediadialog analyze` works on any number."
         )
-    summary = {str(split): found for split, found in counts.items()} | {"left_out": +left_out}
+    summary = SplitSummary(train=counts["train"], dev=counts["dev"], test=counts["test"], left_out=+left_out)
     write_json(folder / "summary.json", summary)
     return summary
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from mediadialog.corpus.sentences import split_sentences
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.discourse.classifier import Piece, TextClassifier, predict, to_sequences
 from mediadialog.discourse.config import RoleChangeConfig
+from mediadialog.discourse.records import RoleChangeSummary
 from mediadialog.statistics.classification import best_threshold, score_predictions
 from mediadialog.training.loop import train
 from mediadialog.training.pretrained import tokenize
@@ -57,7 +57,7 @@ def _newest(pieces: list[Piece], last: int, room: int) -> list[Piece]:
 
 def detect_role_change(
     episodes: Mapping[Split, Iterable[Episode]], config: RoleChangeConfig, compute: ComputeConfig, *, checkpoints: Path
-) -> dict[str, Any]:
+) -> RoleChangeSummary:
     """Trains a detector, and returns its test scores beside the two constant answers'."""
     classifier = TextClassifier.create(config, 1, speakers=config.speakers)
     most = config.most_examples

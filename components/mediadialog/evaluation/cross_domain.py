@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 from mediadialog.corpus.records import Episode, Split
 from mediadialog.corpus.splits import stable_fraction
@@ -12,7 +11,7 @@ from mediadialog.evaluation.likelihood import LIKELIHOOD
 from mediadialog.generation.config import CrossDomainConfig
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.fitting import fit_generator
-from mediadialog.statistics.bootstrap import estimate, resampled_statistics
+from mediadialog.statistics.bootstrap import Estimate, estimate, resampled_statistics
 from mediadialog.workspace.compute import ComputeConfig
 
 
@@ -28,7 +27,7 @@ def _dialogs(episodes: Iterable[Episode], most_turns: int | None) -> list[Dialog
 
 def compare_domains(
     corpora: Mapping[str, Path], config: CrossDomainConfig, compute: ComputeConfig, *, checkpoints: Path
-) -> dict[str, Any]:
+) -> dict[str, Estimate]:
     """Tunes one model on one of the stored `corpora`, or on none, and scores it on the test split of each."""
 
     def part(corpus: str | None, split: Split) -> list[Dialog]:

@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from mediadialog.evaluation.records import DiscourseScores
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.generation.heads import UNLABELLED, DiscourseLabels, discourse_labels
@@ -57,10 +58,10 @@ def read_states(
 
 def score_discourse(
     generator: Generator, training: Sequence[Dialog], test: Sequence[Dialog], compute: ComputeConfig
-) -> dict[str, Any]:
+) -> DiscourseScores:
     known_states, known_labels, _ = read_states(generator, training, compute)
     states, labels, episodes = read_states(generator, test, compute)
-    scores: dict[str, dict[str, Estimate]] = {}
+    scores: DiscourseScores = {}
     for task, measure in (("patterns", _pattern_scores), ("types", _type_scores)):
         known, wanted = getattr(known_labels, task), getattr(labels, task)
         usable, scored = (known != UNLABELLED).any(axis=1), (wanted != UNLABELLED).any(axis=1)

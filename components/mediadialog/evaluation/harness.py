@@ -1,7 +1,6 @@
 """The one harness: what a generator does on held-out dialogs. This half needs only the model."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pyarrow as pa
 
@@ -14,7 +13,7 @@ from mediadialog.workspace.compute import ComputeConfig
 CONTEXT_TURNS = 5
 
 
-def _keys(targets: Sequence[Target]) -> dict[str, Any]:
+def _keys(targets: Sequence[Target]) -> dict[str, Sequence[object]]:
     return {"episode": [target.episode for target in targets], "turn": [target.turn for target in targets]}
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
+import spacy
+
+from mediadialog.evaluation.config import SPACY_MODEL, SPACY_VERSION
 from mediadialog.workspace.conda import install_once
 from mediadialog.workspace.paths import cache_folder
 from mediadialog.workspace.progress import progress
-
-MODEL, VERSION = "en_core_web_sm", "3.8.0"
 
 
 class Phrases(NamedTuple):
@@ -20,12 +21,14 @@ class Phrases(NamedTuple):
 
 @cache
 def _pipeline() -> Any:
-    import spacy
-
     prefix = install_once(
-        [f"spacy-model-{MODEL} =={VERSION}"], cache_folder() / f"{MODEL}-{VERSION}", dependencies=False
+        [f"spacy-model-{SPACY_MODEL} =={SPACY_VERSION}"],
+        cache_folder() / f"{SPACY_MODEL}-{SPACY_VERSION}",
+        dependencies=False,
     )
-    return spacy.load(prefix / "site-packages" / MODEL / f"{MODEL}-{VERSION}", exclude=["lemmatizer", "senter"])
+    return spacy.load(
+        prefix / "site-packages" / SPACY_MODEL / f"{SPACY_MODEL}-{SPACY_VERSION}", exclude=["lemmatizer", "senter"]
+    )
 
 
 def find_phrases(texts: Iterable[str]) -> dict[str, Phrases]:

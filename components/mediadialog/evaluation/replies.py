@@ -1,15 +1,18 @@
 """The counts behind the metrics of generated turns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from mediadialog.corpus.questions import holds_question
 from mediadialog.evaluation.bleu import bleu_counts
-from mediadialog.evaluation.phrases import Phrases
+from mediadialog.evaluation.phrases import Phrases, find_phrases
 from mediadialog.evaluation.specificity import Specificity
 from mediadialog.statistics.bootstrap import Floats
+from mediadialog.workspace.tables import write_table
 
 
 class Case(NamedTuple):
@@ -18,6 +21,18 @@ class Case(NamedTuple):
     reply: str
     gold: str
     context: Sequence[str]
+
+
+def write_reply_counts(folder: Path, replies: pa.Table, training_turns: Iterable[str]) -> None:
+    """Stores the counts behind the replies' metrics, and the same counts for the hosts' real turns."""
+    rows = replies.to_pylist()
+    generated = [Case(row["reply"], row["gold"], row["grounding"] + row["history"]) for row in rows]
+    real = [Case(row["gold"], row["gold"], row["history"]) for row in rows]
+    phrases = find_phrases(text for case in generated for text in (case.reply, case.gold, *case.context))
+    specificity = Specificity(training_turns)
+    for name, cases in (("reply", generated), ("gold", real)):
+        counts = count_replies(cases, phrases, specificity)
+        write_table(folder / f"{name}_counts.parquet", {"episode": replies["episode"], **counts})
 
 
 def count_replies(cases: Sequence[Case], phrases: Mapping[str, Phrases], specificity: Specificity) -> dict[str, Floats]:

@@ -1,16 +1,17 @@
 """Everything that is measured of one generator. The model's half runs without spaCy or sacreBLEU."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pyarrow as pa
 
 from mediadialog.corpus.records import Split
 from mediadialog.evaluation.config import EvaluationConfig
 from mediadialog.evaluation.control import score_with_unrelated
+from mediadialog.evaluation.discourse_scores import score_discourse
 from mediadialog.evaluation.harness import generate_replies, score_targets, some_dialogs
 from mediadialog.evaluation.host_matching import match_hosts
 from mediadialog.evaluation.likelihood import overall
+from mediadialog.evaluation.records import Measured
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.workspace.compute import ComputeConfig
@@ -23,7 +24,7 @@ def evaluate_generator(
     compute: ComputeConfig,
     *,
     oracle: bool,
-) -> tuple[dict[str, pa.Table], dict[str, Any]]:
+) -> tuple[dict[str, pa.Table], Measured]:
     """Tables with a row a target, and a summary."""
     test, written_for = dialogs["test"], some_dialogs(dialogs["test"], config.generated_dialogs)
     tables = {
@@ -35,7 +36,7 @@ def evaluate_generator(
     tables["host_matching"] = match_hosts(generator, written_for, replies, compute)
     if oracle:
         tables["control_scores"] = score_with_unrelated(generator, test, dialogs["train"], config.control_sets, compute)
-    summary = {
+    summary: Measured = {
         "config": generator.config.model_dump(),
         "evaluation": config.model_dump(),
         "protocol": "oracle" if oracle else "causal",
@@ -46,9 +47,7 @@ def evaluate_generator(
         "hosts_ranked": tables["host_matching"]["hosts"][0].as_py(),
         "discourse": {},
     }
-    if generator.config.model == "causal" and (generator.attributes or generator.config.pattern_weight):
-        from mediadialog.evaluation.discourse_scores import score_discourse
-
+    if generator.config.model == "pretrained" and (generator.attributes or generator.config.pattern_weight):
         summary["discourse"] = score_discourse(
             generator, some_dialogs(dialogs["train"], config.probe_dialogs), test, compute
         )

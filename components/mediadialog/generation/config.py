@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from mediadialog.training.config import TrainingConfig
 from mediadialog.workspace.settings import Count, Rate, Settings, Size, Weight
@@ -11,7 +11,7 @@ from mediadialog.workspace.settings import Count, Rate, Settings, Size, Weight
 class GeneratorConfig(TrainingConfig):
     links: str
     labels: Literal["none", "labelled"] = "none"
-    model: Literal["causal", "memnet", "rezero"] = "causal"
+    model: Literal["pretrained", "memnet", "rezero"] = "pretrained"
     base: str = "distilbert/distilgpt2"
     layout: Literal["script", "emnlp", "arxiv"] = "script"
     history: Literal["dialog"] | Size | Annotated[str, Field(pattern=r"^[1-9]\d* tokens$")] = "dialog"
@@ -30,6 +30,11 @@ class GeneratorConfig(TrainingConfig):
     layers: Size = 6
     width: Annotated[Size, Field(multiple_of=32)] = 256
 
+    @field_validator("model", mode="before")
+    @classmethod
+    def _from_format_1(cls, model: object) -> object:
+        return "pretrained" if model == "causal" else model
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         faults = {
@@ -44,7 +49,8 @@ class GeneratorConfig(TrainingConfig):
             and self.labels == "none",
             "requests are written into a turn's label, so they need layout: script": self.requests
             and self.layout != "script",
-            "an encoder-decoder needs layout: emnlp, at least one epoch, and no auxiliary loss": self.model != "causal"
+            "an encoder-decoder needs layout: emnlp, at least one epoch, and no auxiliary loss": self.model
+            != "pretrained"
             and (self.layout != "emnlp" or not self.epochs or self.pattern_weight or self.types_weight),
         }
         for fault, found in faults.items():

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator, frequent_hosts
 from mediadialog.generation.heads import discourse_labels, with_labels
+from mediadialog.generation.records import Fit
 from mediadialog.training.loop import Point, train
 from mediadialog.workspace.compute import ComputeConfig
 
@@ -21,7 +21,7 @@ def fit_generator(
     checkpoints: Path,
     attributes: Sequence[str] = (),
     on_epoch: Callable[[Point], None] = lambda point: None,
-) -> tuple[Generator, dict[str, Any]]:
+) -> tuple[Generator, Fit]:
     """The generator at its best epoch, and a summary of its training."""
     generator = Generator.create(config, frequent_hosts(dialogs), attributes)
     if not config.epochs:

@@ -17,6 +17,7 @@ from mediadialog.generation.dialogs import Dialog, Target
 from mediadialog.generation.encoder_decoder import EncoderDecoder
 from mediadialog.generation.encoding import Encoded, Encoder
 from mediadialog.generation.model import GroundedModel
+from mediadialog.generation.records import StoredGenerator
 from mediadialog.generation.sampling import sample
 from mediadialog.generation.turn_model import TurnModel
 from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
@@ -25,7 +26,6 @@ from mediadialog.training.sequences import by_length
 from mediadialog.training.weights import load_weights, save_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
-from mediadialog.workspace.outputs import read_stamped_json, write_stamped_json
 from mediadialog.workspace.progress import progress
 
 _FEWEST_EPISODES_A_HOST = 2
@@ -64,7 +64,7 @@ class Generator:
         torch.manual_seed(config.seed)
         hosts = hosts if config.speakers else ()
         encoder = Encoder(load_tokenizer(source or config.base), config, hosts)
-        if config.model != "causal":
+        if config.model != "pretrained":
             return cls(config, encoder, EncoderDecoder(len(encoder.tokenizer), config).to(device()))
         lm = load_model(transformers.AutoModelForCausalLM, source or config.base, dropout=config.dropout)
         limits = [getattr(lm.config, key, None) for key in ("max_position_embeddings", "sliding_window")]
@@ -77,9 +77,8 @@ class Generator:
     @classmethod
     def load(cls, folder: Path) -> Self:
         """Ready for inference."""
-        stored = read_stamped_json(folder / "generator.json")
-        config = GeneratorConfig(**stored["config"])
-        generator = cls.create(config, stored["hosts"], stored["attributes"], source=folder if config.epochs else None)
+        config, hosts, attributes = StoredGenerator.read(folder)
+        generator = cls.create(config, hosts, attributes, source=folder if config.epochs else None)
         if config.epochs:
             load_weights(generator.model, folder / "additions.safetensors", except_under="lm")
         generator.prepare_for_inference()
@@ -90,8 +89,7 @@ class Generator:
 
     def save(self, folder: Path) -> None:
         """The language model is stored as Transformers stores it. An untuned row stores only its base's name."""
-        stored = {"config": self.config.model_dump(), "hosts": self.encoder.hosts, "attributes": self.attributes}
-        write_stamped_json(folder / "generator.json", stored)
+        StoredGenerator(self.config, self.encoder.hosts, self.attributes).write(folder)
         if self.config.epochs:
             if isinstance(self.model, GroundedModel):
                 self.model.lm.save_pretrained(folder)

@@ -7,20 +7,18 @@ from typing import Any
 from mediadialog.ingest.readers.files import File, opened
 from mediadialog.ingest.readers.json_records import json_records
 from mediadialog.ingest.writers import write_json_lines
+from mediadialog.judgements.scope import Scope
 from mediadialog.judgements.store import JudgementStore, Task
 from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.outputs import atomic_path
-from mediadialog.workspace.paths import Workspace
-from mediadialog.workspace.settings import read_yaml
 
 Row = dict[str, Any]
 
 
-def export_path(workspace: Workspace, task: Task) -> Path:
+def export_path(scope: Scope, task: Task) -> Path:
     if task == "training":
-        folder = workspace.root / read_yaml(workspace.params)["labels"].get("folder", "data/labels")
-        return folder / "annotations.jsonl"
-    return workspace.data / ("validation/annotations.jsonl" if task == "validation" else f"ratings/{task}s.jsonl")
+        return scope.workspace.root / scope.labels_folder / "annotations.jsonl"
+    return scope.workspace.data / ("validation/annotations.jsonl" if task == "validation" else f"ratings/{task}s.jsonl")
 
 
 def read_export(path: Path) -> list[Row]:
@@ -30,10 +28,10 @@ def read_export(path: Path) -> list[Row]:
         return [record.value for record in json_records(file)]
 
 
-def export_judgements(workspace: Workspace, store: JudgementStore, task: Task) -> None:
+def export_judgements(scope: Scope, store: JudgementStore, task: Task) -> None:
     """Rows that the file has and this store lacks, such as a colleague's that came by git, are kept."""
-    path = export_path(workspace, task)
-    with exclusive(workspace.state / "export.lock"):
+    path = export_path(scope, task)
+    with exclusive(scope.workspace.state / "export.lock"):
         rows = store.judgements(task)
         if task in ("training", "validation"):
             rows = [_as_label(row) for row in rows]

@@ -1,19 +1,44 @@
 """What there is to judge in a workspace, in the order in which it is offered."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict
 
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.corpus.store import read_episodes
 from mediadialog.corpus.targets import opening_turns
+from mediadialog.judgements.scope import Scope
 from mediadialog.retrieval.links import read_links
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
-from mediadialog.workspace.settings import read_yaml
 from mediadialog.workspace.tables import read_records
 
-Item = dict[str, Any]
+
+class Question(TypedDict):
+    episode: str
+    history: str
+    question: str
+
+
+class Pair(TypedDict):
+    """`turns` holds each system's."""
+
+    episode: str
+    turn: int
+    history: list[str]
+    grounding: list[str]
+    turns: dict[str, str]
+
+
+class TopLink(TypedDict):
+    episode: str
+    title: str | None
+    opening: list[str]
+    headline: str
+    passage: str
+
+
+Item = Question | Pair | TopLink
 
 GOLD = "gold"
 CRITERIA = {
@@ -36,7 +61,7 @@ def thresholds(workspace: Workspace) -> dict[str, float]:
     return {kind: card["thresholds"][kind] for kind in card.get("kinds", card["thresholds"])}
 
 
-def questions(workspace: Workspace, *, validation: bool) -> list[Item]:
+def questions(workspace: Workspace, *, validation: bool) -> list[Question]:
     """For validation, in random order. For training, the least certain first."""
     cutoffs, ranked = thresholds(workspace), {}
     columns = ["episode", "history", "question", *(f"{attribute}_probability" for attribute in cutoffs)]
@@ -44,24 +69,25 @@ def questions(workspace: Workspace, *, validation: bool) -> list[Item]:
         draw = stable_fraction("validation", row["history"], row["question"])
         if (draw < _VALIDATION_SHARE) == validation:
             certainty = min(abs(row[f"{attribute}_probability"] - cutoff) for attribute, cutoff in cutoffs.items())
-            ranked[0 if validation else certainty, draw] = {key: row[key] for key in columns[:3]}
+            ranked[0 if validation else certainty, draw] = Question(
+                episode=row["episode"], history=row["history"], question=row["question"]
+            )
     return [ranked[key] for key in sorted(ranked)]
 
 
-def systems(workspace: Workspace) -> list[str]:
-    rows = read_yaml(workspace.params)["generators"]
-    return [*(row for row in rows if workspace.result("generators", row).exists()), GOLD]
+def systems(scope: Scope) -> list[str]:
+    return [*(row for row in scope.generators if scope.workspace.result("generators", row).exists()), GOLD]
 
 
-def pairs(workspace: Workspace, names: Sequence[str]) -> list[Item]:
+def pairs(scope: Scope, names: Sequence[str]) -> list[Pair]:
     """Both systems' turns for each target. The grounding shown is both systems', so that it gives neither away."""
-    if len(set(names)) != 2 or not set(names) <= set(systems(workspace)):
-        raise InputError(f"Choose two different systems from {', '.join(systems(workspace))}.")
-    targets: dict[tuple[str, int], Item] = {}
+    if len(set(names)) != 2 or not set(names) <= set(systems(scope)):
+        raise InputError(f"Choose two different systems from {', '.join(systems(scope))}.")
+    targets: dict[tuple[str, int], Pair] = {}
     for name in sorted(set(names) - {GOLD}):
-        for row in read_records(workspace.result("generators", name, "replies.parquet")):
-            shared = {key: row[key] for key in ("episode", "turn", "history")}
-            item = targets.setdefault((row["episode"], row["turn"]), shared | {"grounding": [], "turns": {}})
+        for row in read_records(scope.workspace.result("generators", name, "replies.parquet")):
+            blank = Pair(episode=row["episode"], turn=row["turn"], history=row["history"], grounding=[], turns={})
+            item = targets.setdefault((row["episode"], row["turn"]), blank)
             item["grounding"] = sorted({*item["grounding"], *row["grounding"]})
             item["turns"] |= {name: row["reply"]} | ({GOLD: row["gold"]} if GOLD in names else {})
     return [
@@ -71,19 +97,17 @@ def pairs(workspace: Workspace, names: Sequence[str]) -> list[Item]:
     ]
 
 
-def link_sources(workspace: Workspace) -> list[str]:
-    linkers = [
-        f"linked/{name}" for name, row in read_yaml(workspace.params)["linkers"].items() if row["links"] != "none"
-    ]
-    return [source for source in ("retrieved", *linkers) if (workspace.data / source).exists()]
+def link_sources(scope: Scope) -> list[str]:
+    sources = ("retrieved", *(f"linked/{name}" for name in scope.linkers))
+    return [source for source in sources if (scope.workspace.data / source).exists()]
 
 
-def links(workspace: Workspace, source: str) -> list[Item]:
+def links(scope: Scope, source: str) -> list[TopLink]:
     """Each dialog with its top link. An item does not name its source, so one rating serves all that agree."""
-    if source not in link_sources(workspace):
-        raise InputError(f"Choose links from {', '.join(link_sources(workspace)) or 'a workspace that has run'}.")
-    linked = read_links(workspace.data / source).by_episode
-    items = [
+    if source not in link_sources(scope):
+        raise InputError(f"Choose links from {', '.join(link_sources(scope)) or 'a workspace that has run'}.")
+    linked = read_links(scope.workspace.data / source).by_episode
+    items: list[TopLink] = [
         {
             "episode": e.id,
             "title": e.title,
@@ -91,7 +115,7 @@ def links(workspace: Workspace, source: str) -> list[Item]:
             "headline": link.title,
             "passage": link.passage,
         }
-        for e in read_episodes(workspace.data / "split")
+        for e in read_episodes(scope.workspace.data / "split")
         for link in linked.get(e.id, [])[:1]
     ]
     return sorted(items, key=lambda item: stable_fraction("rate", item["episode"]))

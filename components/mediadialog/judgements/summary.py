@@ -2,16 +2,39 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from mediadialog.judgements import items
 from mediadialog.judgements.exports import Row, export_path, read_export
+from mediadialog.judgements.scope import Scope
 from mediadialog.judgements.store import item_id
 from mediadialog.statistics.agreement import mean_kappa
 from mediadialog.statistics.significance import preference_p_value
-from mediadialog.workspace.paths import Workspace
+
+
+class Tally(TypedDict):
+    items: int
+    judgements: int
+    shares: list[float]
+    kappa: float | None
+
+
+class Comparison(Tally):
+    systems: Sequence[str]
+    criterion: str
+    p_value: float | None
+
+
+class Relevance(Tally):
+    source: str
+
+
+class Ratings(TypedDict):
+    comparisons: list[Comparison]
+    links: list[Relevance]
+    outdated: int
 
 
 def answers_by_item(rows: Iterable[Row], question: str) -> list[dict[str, Any]]:
@@ -23,13 +46,13 @@ def answers_by_item(rows: Iterable[Row], question: str) -> list[dict[str, Any]]:
     return list(grouped.values())
 
 
-def summarize_ratings(workspace: Workspace) -> dict[str, Any]:
-    pairs, links = (read_export(export_path(workspace, task)) for task in ("pair", "link"))
-    comparisons, relevance, counted = [], [], set()
-    available = items.systems(workspace)
+def summarize_ratings(scope: Scope) -> Ratings:
+    pairs, links = (read_export(export_path(scope, task)) for task in ("pair", "link"))
+    comparisons, relevance, counted = [], list[Relevance](), set()
+    available = items.systems(scope)
     for names in sorted({tuple(sorted(row["turns"], key=lambda name: (name == items.GOLD, name))) for row in pairs}):
         current = (
-            {item_id("pair", item) for item in items.pairs(workspace, names)} if set(names) <= set(available) else set()
+            {item_id("pair", item) for item in items.pairs(scope, names)} if set(names) <= set(available) else set()
         )
         rows = [row for row in pairs if row["item"] in current]
         comparisons += [
@@ -38,8 +61,8 @@ def summarize_ratings(workspace: Workspace) -> dict[str, Any]:
             if (answers := answers_by_item(rows, criterion))
         ]
         counted |= current
-    for source in items.link_sources(workspace) if links else ():
-        current = {item_id("link", item) for item in items.links(workspace, source)}
+    for source in items.link_sources(scope) if links else ():
+        current = {item_id("link", item) for item in items.links(scope, source)}
         if answers := answers_by_item((row for row in links if row["item"] in current), "relevance"):
             relevance.append({"source": source, **_tally(answers, items.RELEVANCE)})
         counted |= current
@@ -50,7 +73,7 @@ def summarize_ratings(workspace: Workspace) -> dict[str, Any]:
     }
 
 
-def _tally(answers: Sequence[dict[str, Any]], choices: Sequence[str]) -> dict[str, Any]:
+def _tally(answers: Sequence[dict[str, Any]], choices: Sequence[str]) -> Tally:
     counts = Counter(answer for item in answers for answer in item.values())
     return {
         "items": len(answers),
@@ -60,7 +83,7 @@ def _tally(answers: Sequence[dict[str, Any]], choices: Sequence[str]) -> dict[st
     }
 
 
-def _compare(names: Sequence[str], criterion: str, answers: Sequence[dict[str, Any]]) -> dict[str, Any]:
+def _compare(names: Sequence[str], criterion: str, answers: Sequence[dict[str, Any]]) -> Comparison:
     """An answer is the name of the preferred system, or None for a tie."""
     score = {names[0]: 1, names[1]: -1, None: 0}
     margins = np.array([np.mean([score[answer] for answer in item.values()]) for item in answers])

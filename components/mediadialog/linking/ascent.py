@@ -5,7 +5,6 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import NotRequired
 
 import numpy as np
 from safetensors.torch import load_file, save_file
@@ -16,20 +15,12 @@ from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.linking.assignment import Evidence, Ranking, best_of, document_losses, draw_pool, random_for
 from mediadialog.linking.config import LinkerConfig
-from mediadialog.retrieval.links import LinksSummary
+from mediadialog.linking.records import AscentSummary
 from mediadialog.training.devices import gathered, rank
 from mediadialog.training.loop import mean_loss, train
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import atomic_path, read_json, write_json
 from mediadialog.workspace.progress import note
-
-
-class AscentSummary(LinksSummary):
-    rounds: list[dict[str, float]]
-    curve: list[dict[str, float]]
-    best_round: int
-    test_perplexity: float
-    control_perplexity: NotRequired[float]
 
 
 @dataclass

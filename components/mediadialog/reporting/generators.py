@@ -1,10 +1,9 @@
 """The generators' part of the report."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from mediadialog.evaluation.likelihood import best_row
 from mediadialog.evaluation.results import Results
@@ -38,14 +37,14 @@ class GeneratorSection:
     def _is_oracle(self, name: str) -> bool:
         return name in self.results and self.results[name].summary["protocol"] == "oracle"
 
-    def named_in(self, published: Mapping[str, Any]) -> list[str]:
+    def named_in(self, published: Container[str]) -> list[str]:
         return [name for name in self.results if name.removesuffix("-oracle") in published]
 
     def change(self, name: str, reference: str, metric: str = "bits_per_byte") -> Estimate:
         """In percent, with both rows resampled over the same dialogs."""
         return estimate(100 * (self.results[name].draws[metric] / self.results[reference].draws[metric] - 1))
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, object]:
         rows = {
             name: {"protocol": self.results[name].summary["protocol"]} | flat_figures(estimates)
             for name, estimates in self.estimates.items()
@@ -64,7 +63,7 @@ class GeneratorSection:
         }
         return line_plot("learning-curves", lines, "Epoch", "Dev perplexity") if lines else None
 
-    def examples(self) -> list[dict[str, Any]]:
+    def examples(self) -> list[dict[str, object]]:
         """The first target of each of some dialogs, chosen without looking at any reply."""
         replies = {
             name: {(r["episode"], r["turn"]): r for r in results.replies()} for name, results in self.results.items()
@@ -82,7 +81,7 @@ class GeneratorSection:
         ]
 
 
-def flat_figures(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
+def flat_figures(estimates: Mapping[str, Estimate]) -> dict[str, object]:
     """Each value under its own name, as `dvc metrics` wants it, and the intervals apart."""
     return {name: found.value for name, found in estimates.items()} | {
         "intervals": {name: [found.low, found.high] for name, found in estimates.items()}

@@ -1,6 +1,7 @@
 """Tunes one model on one corpus, and scores it on all."""
 
 from mediadialog.evaluation.cross_domain import compare_domains
+from mediadialog.evaluation.records import CrossDomainSummary
 from mediadialog.ingest.sources import NO_PATH
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
@@ -20,7 +21,6 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     if rank() == 0:
         with atomic_folder(workspace.result("cross-domain", name)) as folder:
             missing = [domain for domain in parameters.domains if domain not in supplied]
-            write_json(
-                folder / "summary.json", {"config": config.model_dump(), "perplexity": perplexities, "missing": missing}
-            )
+            summary = CrossDomainSummary(config=config.model_dump(), perplexity=perplexities, missing=missing)
+            write_json(folder / "summary.json", summary)
         remove(checkpoints)

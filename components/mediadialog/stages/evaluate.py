@@ -2,15 +2,17 @@
 
 from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.store import read_episodes
-from mediadialog.evaluation.results import write_reply_counts
+from mediadialog.evaluation.records import EvaluationSummary
+from mediadialog.evaluation.replies import write_reply_counts
 from mediadialog.evaluation.suite import evaluate_generator
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.generation.generator import Generator
 from mediadialog.generation.kinds import read_question_types
+from mediadialog.generation.records import read_training
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.retrieval.links import read_links
 from mediadialog.training.devices import rank
-from mediadialog.workspace.outputs import atomic_folder, atomic_path, read_json, write_json
+from mediadialog.workspace.outputs import atomic_folder, atomic_path, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import write_table
 
@@ -26,7 +28,7 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
         for split in SPLITS
     }
     oracle = links.summary["protocol"] == "oracle"
-    tables, summary = evaluate_generator(generator, dialogs, parameters.evaluation, parameters.compute, oracle=oracle)
+    tables, measured = evaluate_generator(generator, dialogs, parameters.evaluation, parameters.compute, oracle=oracle)
     if rank() == 0:
         with atomic_folder(workspace.result("generators", name)) as folder:
             for table_name, table in tables.items():
@@ -34,7 +36,8 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
             write_reply_counts(
                 folder, tables["replies"], (turn.text for dialog in dialogs["train"] for turn in dialog.turns)
             )
-            write_json(folder / "summary.json", summary | {"training": read_json(model / "training.json")})
+            summary: EvaluationSummary = {**measured, "training": read_training(model)}
+            write_json(folder / "summary.json", summary)
         # Promotion waits for this copy and not for the results, so a new metric does not rerun it.
         with atomic_path(data / "dev-scores" / f"{name}.parquet") as draft:
             write_table(draft, tables["dev_scores"])

@@ -60,7 +60,8 @@ def promoted(workspace: Workspace) -> Served | None:
 
 
 def find_served(workspace: Workspace, name: str | None = None) -> Served:
-    served = (None if name else promoted(workspace)) or from_pipeline(workspace, load_parameters(workspace), name)
+    parameters = load_parameters(workspace)
+    served = (None if name else promoted(workspace)) or from_pipeline(workspace, parameters, name)
     if served is None:
         raise InputError(
             f"{workspace.root} has no trained {f'model {name}' if name else 'causal model'} yet. Run `mediadialog run`."

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import cast
 
 from mediadialog.corpus.records import Episode, Turn
 from mediadialog.discourse.exchanges import Exchange
@@ -13,18 +13,19 @@ from mediadialog.generation.config import DecodingConfig
 from mediadialog.generation.dialogs import Dialog, grounding_texts
 from mediadialog.generation.generator import Generator
 from mediadialog.generation.kinds import QuestionKind, kind_word, parse_kind, request_for
+from mediadialog.generation.records import read_training
+from mediadialog.parameters import load_parameters
 from mediadialog.retrieval.candidates import make_queries
-from mediadialog.retrieval.config import RetrievalConfig
 from mediadialog.retrieval.documents import Documents
-from mediadialog.retrieval.engines import open_index
+from mediadialog.retrieval.engines import IndexSummary, open_index
 from mediadialog.retrieval.links import Link, make_links
 from mediadialog.retrieval.search import Index
 from mediadialog.suggestion.questions import as_question, distinct
+from mediadialog.suggestion.records import Source, Suggestion, Suggestions
 from mediadialog.suggestion.serving import Served
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
-from mediadialog.workspace.settings import parse_settings, read_yaml
 
 _SAMPLES_A_SUGGESTION = 4
 _ROUNDS = 3
@@ -35,26 +36,25 @@ class Suggester:
     def __init__(self, workspace: Workspace, served: Served) -> None:
         self.served, self.version, self._workspace = served, served.version, workspace
         self.generator, self.labeller = Generator.load(served.generator), Labeller(served.labeller)
-        self.protocol = read_json(served.generator / "training.json")["protocol"]
+        self.protocol = read_training(served.generator)["protocol"]
         self._open = ExitStack()
 
     def close(self) -> None:
         self._open.close()
 
-    def suggest(self, episode: Episode, *, kinds: Sequence[str] = (), count: int = 5, seed: int = 0) -> dict[str, Any]:
+    def suggest(self, episode: Episode, *, kinds: Sequence[str] = (), count: int = 5, seed: int = 0) -> Suggestions:
         kind, links = parse_kind(kinds, self.labeller.card.kinds), self.links_for(episode)
-        history, suggestions = [turn.text for turn in episode.turns if turn.role == "host"], list[dict[str, Any]]()
+        history, suggestions = [turn.text for turn in episode.turns if turn.role == "host"], list[Suggestion]()
         for attempt in range(_ROUNDS):
             replies = self.sample(episode, links, kind, _SAMPLES_A_SUGGESTION * count, seed * _ROUNDS + attempt)
             questions = distinct(
                 filter(None, map(as_question, replies)), [*history, *(s["question"] for s in suggestions)]
             )
             suggestions += self._described(
-                episode.turns[-1].text, questions if kind else questions[: count - len(suggestions)], kind
+                episode.turns[-1].text, questions if kind else questions[: count - len(suggestions)], kind, links
             )
             if sum(suggestion["as_requested"] for suggestion in suggestions) >= count:
                 break
-        sources = [link._asdict() for link in links]
         suggestions.sort(key=lambda suggestion: not suggestion["as_requested"])
         return {
             "model": self.served.name,
@@ -63,7 +63,7 @@ class Suggester:
             "host": episode.host,
             "date": str(episode.date),
             "requested": [kind_word(*wanted) for wanted in kind.items()],
-            "suggestions": [suggestion | {"sources": sources} for suggestion in suggestions[:count]],
+            "suggestions": suggestions[:count],
         }
 
     def sample(
@@ -98,9 +98,9 @@ class Suggester:
 
     @cached_property
     def _retrieval(self) -> tuple[Documents, Index, int]:
-        settings = read_yaml(self._workspace.params)["retrieval"]
-        built = read_json(self.served.documents / "summary.json")
-        config = parse_settings(RetrievalConfig, settings | {"scoring": built["scoring"], "engine": built["engine"]})
+        built: IndexSummary = read_json(self.served.documents / "summary.json")
+        as_built = {"scoring": built["scoring"], "engine": built["engine"]}
+        config = load_parameters(self._workspace).retrieval.model_copy(update=as_built)
         documents = Documents(self.served.documents / "documents.parquet")
         # Its own local server, if any, so that a long-running app never holds up the pipeline's.
         index = self._open.enter_context(
@@ -108,12 +108,20 @@ class Suggester:
         )
         return documents, index, config.documents
 
-    def _described(self, history: str, questions: Sequence[str], kind: QuestionKind) -> list[dict[str, Any]]:
+    def _described(
+        self, history: str, questions: Sequence[str], kind: QuestionKind, links: Sequence[Link]
+    ) -> list[Suggestion]:
         labels = self.labeller.label([Exchange(history, question) for question in questions])
-        described = []
+        described, sources = [], [cast(Source, link._asdict()) for link in links]
         for question, found in zip(questions, labels.select(self.labeller.card.kinds).to_dicts(), strict=True):
             words = [kind_word(*pair) for pair in found.items()]
             described.append(
-                {"question": question, "type": found, "kinds": words, "as_requested": kind.items() <= found.items()}
+                Suggestion(
+                    question=question,
+                    type=found,
+                    kinds=words,
+                    as_requested=kind.items() <= found.items(),
+                    sources=sources,
+                )
             )
         return described

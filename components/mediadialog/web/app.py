@@ -13,6 +13,7 @@ from pydantic import ValidationError
 
 from mediadialog.generation.kinds import kind_word
 from mediadialog.judgements import items
+from mediadialog.parameters import load_parameters
 from mediadialog.web.guard import Guard
 from mediadialog.web.judging import Desk, judging_routes
 from mediadialog.web.transcripts import transcript_routes
@@ -58,13 +59,13 @@ def create_app(workspace: Workspace | None, *, token: str | None = None) -> Fast
 
 
 def _choices(workspace: Workspace) -> dict[str, Any]:
-    attributes: list[str] = []
+    scope, attributes = load_parameters(workspace).for_judging(workspace), list[str]()
     with suppress(InputError):
         attributes = list(items.thresholds(workspace))
     return {
         "attributes": {attribute: kind_word(attribute, holds=False) for attribute in attributes},
-        "systems": items.systems(workspace),
-        "link_sources": items.link_sources(workspace),
+        "systems": items.systems(scope),
+        "link_sources": items.link_sources(scope),
         "criteria": items.CRITERIA,
         "relevance": items.RELEVANCE,
     }

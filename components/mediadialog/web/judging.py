@@ -1,8 +1,8 @@
 """The endpoints for people's judgements: the next thing to judge, and a judgement of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, cast, get_args
 
 from fastapi import APIRouter, BackgroundTasks, Depends, Query
 from pydantic import BaseModel, StrictBool, StringConstraints
@@ -10,8 +10,10 @@ from pydantic import BaseModel, StrictBool, StringConstraints
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.judgements import items
 from mediadialog.judgements.exports import export_judgements
+from mediadialog.judgements.scope import Scope
 from mediadialog.judgements.store import JudgementStore, Task, item_id
 from mediadialog.judgements.summary import answers_by_item
+from mediadialog.parameters import load_parameters
 from mediadialog.statistics.agreement import mean_kappa
 from mediadialog.web.uploads import read_body
 from mediadialog.workspace.errors import InputError
@@ -38,9 +40,13 @@ class Desk:
     def _store(self) -> JudgementStore:
         return JudgementStore(self._path)
 
+    def _scope(self) -> Scope:
+        """Read each time, since params.yaml may change while the app runs."""
+        return load_parameters(self._workspace).for_judging(self._workspace)
+
     def export(self, tasks: Iterable[Task] = get_args(Task)) -> None:
         for task in tasks if self._path.exists() else ():
-            export_judgements(self._workspace, self._store, task)
+            export_judgements(self._scope(), self._store, task)
 
     def next_item(self, task: Task, judge: str, of: tuple[str, ...]) -> dict[str, Any]:
         lock = self._workspace.root / "dvc.lock"
@@ -55,8 +61,9 @@ class Desk:
             return progress
         identifier = self._store.show(task, content)
         if task == "pair":  # the systems' names stay here
-            content = content | {"turns": [content["turns"][name] for name in _order(identifier, judge, content)]}
-        return progress | {"item": identifier, **content}
+            turns = cast(items.Pair, content)["turns"]
+            progress["turns"] = [turns[name] for name in _order(identifier, judge, turns)]
+        return {**content, **progress, "item": identifier}
 
     def record(self, judgement: Judgement) -> Task:
         found = self._store.item(judgement.item)
@@ -65,7 +72,7 @@ class Desk:
         (task, content), given = found, judgement.answers
         meanings: Mapping[Any, Any]
         if task == "pair":
-            first, second = _order(judgement.item, judgement.judge, content)
+            first, second = _order(judgement.item, judgement.judge, content["turns"])
             questions = [criterion for criterion in items.CRITERIA if criterion != "grounding" or content["grounding"]]
             meanings = {"a": first, "b": second, "tie": None}
         elif task == "link":
@@ -84,18 +91,19 @@ class Desk:
         return task
 
     def _read_queue(self, task: Task, of: tuple[str, ...], _last_run: object) -> dict[str, items.Item]:
+        queue: Sequence[items.Item]
         if task == "pair":
-            queue = items.pairs(self._workspace, of)
+            queue = items.pairs(self._scope(), of)
         elif task == "link":
-            queue = items.links(self._workspace, "".join(of[:1]))
+            queue = items.links(self._scope(), "".join(of[:1]))
         else:
             queue = items.questions(self._workspace, validation=task == "validation")
         return {item_id(task, content): content for content in queue}
 
 
-def _order(item: str, judge: str, content: Mapping[str, Any]) -> list[str]:
+def _order(item: str, judge: str, systems: Iterable[str]) -> list[str]:
     """Which system is shown first is drawn afresh for each item and judge."""
-    return sorted(content["turns"], key=lambda name: stable_fraction(item, judge, name))
+    return sorted(systems, key=lambda name: stable_fraction(item, judge, name))
 
 
 def judging_routes(desk: Desk) -> APIRouter:

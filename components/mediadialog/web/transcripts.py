@@ -9,6 +9,7 @@ from mediadialog.api.analyze import analyze
 from mediadialog.api.suggest import suggest
 from mediadialog.corpus.records import DateOrder
 from mediadialog.reporting.analysis_outputs import analysis_page
+from mediadialog.suggestion.records import Suggestions
 from mediadialog.web.uploads import as_file, read_body
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.paths import Workspace
@@ -32,7 +33,7 @@ def transcript_routes(workspace: Workspace | None) -> APIRouter:
             speakers = analysis.interview["speakers"] if analysis.interview else []
             return {"page": analysis_page(analysis), "speakers": speakers}
 
-    @routes.post("/suggest")
+    @routes.post("/suggest", response_model=None)
     def suggest_next(
         body: Body,
         name: str = "",
@@ -42,7 +43,7 @@ def transcript_routes(workspace: Workspace | None) -> APIRouter:
         count: int = 5,
         model: str = "",
         seed: int = 0,
-    ) -> dict[str, Any]:
+    ) -> Suggestions:
         if workspace is None:
             raise InputError("Suggestions need a trained model. Start `mediadialog serve` in a workspace that has run.")
         with busy, as_file(name, body) as path:

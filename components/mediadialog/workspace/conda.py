@@ -9,6 +9,7 @@ from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.outputs import remove
 from mediadialog.workspace.progress import note
 
+# rattler is imported where it is used: that takes a while, and happens once on a machine.
 _CHANNELS = ["conda-forge"]
 
 
