@@ -1,63 +1,53 @@
-"""Question labelling against the Transformers pipeline, with the same encoder and precision."""
+"""Labelling exchanges against ModernBERT-base in the Transformers pipeline, on the same text."""
 
 from functools import partial
 
 from benchmarks.harness import Comparison, timed
+from mediadialog.discourse.exchange_model import ExchangeModel
+from mediadialog.discourse.exchanges import Exchange
+from mediadialog.discourse.labeller import SHIPPED_FOLDER
+from mediadialog.discourse.labeller_choice import find_labeller
+
+RIVAL = "answerdotai/ModernBERT-base"
 
 
-def host_questions(inputs):
-    episodes = inputs.two_party()
-    return [
-        (e.turns[n - 1].text, t.text)
-        for e in episodes
-        for n, t in enumerate(e.turns)
-        if n and t.role == "host" and "?" in t.text
+def host_turns(inputs):
+    found = [
+        Exchange(before.text, turn.text, after.text)
+        for episode in inputs.two_party()
+        for before, turn, after in zip(episode.turns, episode.turns[1:], episode.turns[2:], strict=False)
+        if turn.role == "host"
     ]
+    return found[: 40 * inputs.steps]
 
 
 def our_labelling(inputs):
-    from mediadialog.discourse.labeller_choice import find_labeller
-
-    labeller, pairs = find_labeller(inputs.labeller), host_questions(inputs)[: 80 * inputs.steps]
-    labeller.columns(pairs[:16])
-    with timed(len(pairs)) as result:
-        labeller.columns(pairs)
+    labeller, exchanges = find_labeller(inputs.labeller), host_turns(inputs)
+    labeller.label(exchanges[:16])
+    with timed(len(exchanges)) as result:
+        labeller.label(exchanges)
     return result
 
 
-def stock_labelling(inputs, *, by_length):
-    """The same encoder on the same shortened text. The pipeline's head is untrained, so only time is compared."""
+def stock_labelling(inputs, *, bf16):
+    """Cut as ours is, and grouped by length. The pipeline's head is untrained, so only time is compared."""
     import torch
     from transformers import pipeline
 
-    from mediadialog.discourse.labeller import encode_questions
-    from mediadialog.discourse.labeller_choice import find_labeller
-    from mediadialog.training.devices import device, uses_bf16
-
-    classifier = find_labeller(inputs.labeller).classifier
-    encoded = encode_questions(classifier, host_questions(inputs)[: 80 * inputs.steps])
-    ids = [
-        encoded.tokens["ids"][start + 1 : start + length - 1]
-        for start, length in zip(encoded.offsets, encoded.lengths, strict=True)
-    ]
-    texts = classifier.tokenizer.batch_decode(
-        [piece.tolist() for piece in (sorted(ids, key=len) if by_length else ids)]
-    )
-    classify = pipeline(
-        "text-classification",
-        classifier.config.base,
-        device=device(),
-        dtype=torch.bfloat16 if uses_bf16("auto") else torch.float32,
-    )
+    tokenizer = ExchangeModel.load(SHIPPED_FOLDER).tokenizer
+    ids = sorted(([*history, *turn, *reply] for history, turn, reply in tokenizer(host_turns(inputs))), key=len)
+    texts = tokenizer.words.decode_batch(ids)
+    classify = pipeline("text-classification", RIVAL, device="cpu", dtype=torch.bfloat16 if bf16 else torch.float32)
     classify(texts[:16], batch_size=16)
     with timed(len(texts)) as result:
-        classify(texts, batch_size=256 if device().type == "cuda" else 32)
+        classify(texts, batch_size=16)
     return result
 
 
 def labelling(inputs):
-    rivals = {
-        name: partial(stock_labelling, inputs, by_length=sort)
-        for name, sort in (("pipeline, batched", False), ("the same, grouped by length", True))
-    }
-    return [Comparison("Labelling", "questions", partial(our_labelling, inputs), rivals)]
+    from mediadialog.training.devices import uses_bf16
+
+    rivals = {"ModernBERT-base, fp32": partial(stock_labelling, inputs, bf16=False)}
+    if uses_bf16("auto"):
+        rivals["the same in bf16"] = partial(stock_labelling, inputs, bf16=True)
+    return [Comparison("Labelling", "exchanges", partial(our_labelling, inputs), rivals)]

@@ -70,7 +70,7 @@ class _Builder:
 
     def normed(self, states: str, residual: str, block: str) -> str:
         weights = (f"{block}.LayerNorm.weight", f"{block}.LayerNorm.bias")
-        return self.add("SkipLayerNormalization", states, residual, *weights, domain=_FUSED, epsilon=self.shape.epsilon)
+        return self.add("LayerNormalization", self.add("Add", states, residual), *weights, epsilon=self.shape.epsilon)
 
     def layer(self, question: str, reply: str, name: str) -> tuple[str, str]:
         keys, values = (
