@@ -19,10 +19,10 @@ from sklearn.metrics import f1_score, roc_auc_score
 from mediadialog.discourse.attributes import ANSWERS, ATTRIBUTES, OUTPUTS
 from mediadialog.discourse.card import score_name
 from mediadialog.discourse.exchange_training import unpunctuated
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.label_files import LabelledExchange
 from mediadialog.discourse.label_splits import label_matrix, measure
 from mediadialog.discourse.labeller_choice import find_labeller
+from mediadialog.discourse.records import Exchange
 
 MOST_ROWS = 3000
 SWITCHBOARD_POLAR = dict.fromkeys(("qy", "qy^d", "^g"), True) | dict.fromkeys(("qw", "qo", "qw^d"), False)

@@ -4,9 +4,9 @@ from functools import partial
 
 from benchmarks.harness import Comparison, timed
 from mediadialog.discourse.exchange_model import ExchangeModel
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.labeller import SHIPPED_FOLDER
 from mediadialog.discourse.labeller_choice import find_labeller
+from mediadialog.discourse.records import Exchange
 
 RIVAL = "answerdotai/ModernBERT-base"
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from mediadialog.corpus.store import read_episodes
 from mediadialog.corpus.targets import target_turns
-from mediadialog.discourse.exchanges import Exchange
+from mediadialog.discourse.records import Exchange
 from mediadialog.generation.kinds import kind_word
 from mediadialog.suggestion.serving import find_served
 from mediadialog.suggestion.suggester import Suggester

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 import mediadialog
 from mediadialog.discourse.attributes import ANSWERS, ATTRIBUTES, KINDS
 from mediadialog.discourse.exchange_training import unpunctuated
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.labeller import SHIPPED_FOLDER, Labeller
 from mediadialog.discourse.question_marks import mark_questions
+from mediadialog.discourse.records import Exchange
 
 LABELLER = Labeller()
 HISTORY = "We have cut waiting times in every hospital, and we will keep going."

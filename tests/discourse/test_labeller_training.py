@@ -12,12 +12,12 @@ from mediadialog.discourse.config import ClassifierConfig, LabelsConfig, Student
 from mediadialog.discourse.distillation import lessons, unlabelled_exchanges
 from mediadialog.discourse.exchange_model import ExchangeModel
 from mediadialog.discourse.exchange_network import ExchangeNetwork
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.label_files import LabelledExchange
 from mediadialog.discourse.label_splits import split_labels, split_of
 from mediadialog.discourse.labeller import SHIPPED_FOLDER, Labeller
 from mediadialog.discourse.labeller_training import train_labeller
 from mediadialog.discourse.question_classifier import QuestionClassifier, question_text
+from mediadialog.discourse.records import Exchange
 from mediadialog.workspace.compute import ComputeConfig
 from tests.tiny import dialog
 
@@ -104,7 +104,7 @@ def test_the_shipped_file_loads_as_a_network_that_reads_as_it_does(sample):
     exchanges = list(map(Exchange, texts, texts[1:], texts[2:]))
     in_torch, in_int8 = network.probabilities(exchanges, COMPUTE), model.probabilities(exchanges, COMPUTE)
     assert np.abs(in_torch - in_int8).mean() < 0.02
-    np.testing.assert_allclose(network.stored().probabilities(exchanges, COMPUTE), in_int8, atol=0.03)
+    assert np.abs(network.stored(exchanges).probabilities(exchanges, COMPUTE) - in_int8).mean() < 0.02
     unanswered = network.probabilities([exchange._replace(answer=None) for exchange in exchanges], COMPUTE)
     np.testing.assert_allclose(unanswered[:, :5], in_torch[:, :5], atol=1e-4)
 

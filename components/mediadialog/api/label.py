@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.label_files import QUESTION_COLUMNS
 from mediadialog.discourse.labeller_choice import find_labeller
 from mediadialog.discourse.language import is_english
+from mediadialog.discourse.records import Exchange
 from mediadialog.ingest.readers.files import File, opened
 from mediadialog.ingest.readers.json_records import Record, json_records
 from mediadialog.ingest.readers.rows import TABLE_SUFFIXES, cell_text, read_rows
@@ -36,8 +36,8 @@ def label(
     chosen = find_labeller(labeller)
     if chosen.card.shipped and not is_english(" ".join(exchange.question for exchange in exchanges)):
         note("These questions do not read as English. The shipped labeller knows no other language.")
-    found = chosen.label(exchanges).iter_rows(named=True)
-    return [record.value | attributes for record, attributes in zip(records, found, strict=True)]
+    columns = chosen.columns(exchanges).items()
+    return [record.value | {name: values[row] for name, values in columns} for row, record in enumerate(records)]
 
 
 def _read_records(file: File) -> list[Record]:

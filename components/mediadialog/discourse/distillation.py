@@ -9,10 +9,11 @@ import polars as pl
 from mediadialog.discourse.config import LabelsConfig, StudentConfig
 from mediadialog.discourse.exchange_model import Floats
 from mediadialog.discourse.exchange_training import Examples
-from mediadialog.discourse.exchanges import Exchange, exchange_frame, exchanges_in
+from mediadialog.discourse.exchanges import exchange_frame
 from mediadialog.discourse.label_splits import Parts, split_of
 from mediadialog.discourse.labeller import Labeller
 from mediadialog.discourse.labeller_training import examples_of, learned_outputs
+from mediadialog.discourse.records import Exchange, exchanges_in
 from mediadialog.discourse.turn_frame import turn_frame
 from mediadialog.workspace.compute import ComputeConfig
 

@@ -20,19 +20,23 @@ _WORDS = "encoder.embeddings.word_embeddings.weight"
 _FUSED = "com.microsoft"
 
 
-def _is_dense(name: str) -> bool:
-    return name.startswith("encoder.encoder.") and name.endswith(".weight") and "LayerNorm" not in name
-
-
-def _quantized(weights: Mapping[str, Floats]) -> dict[str, NDArray[Any]]:
+def _quantized(weights: Mapping[str, Floats], peaks: Mapping[str, Floats]) -> dict[str, NDArray[Any]]:
     stored: dict[str, NDArray[Any]] = dict(weights)
-    for name, weight in weights.items():
-        if name == _WORDS or _is_dense(name):
-            # Products take seven bits: with eight, CPUs without VNNI overflow the 16 bits in which they add pairs.
-            scale = np.abs(weight).max(axis=1).clip(min=1e-9) / (127 if name == _WORDS else 64)
-            rounded = np.rint(weight / scale[:, None]).astype(np.int8)
-            stored[name], stored[f"{name}.scale"] = (rounded, scale[:, None]) if name == _WORDS else (rounded.T, scale)
+    words, scale = _rounded(weights[_WORDS], 127)
+    stored |= {_WORDS: words, f"{_WORDS}.scale": scale[:, None]}
+    for name, peak in peaks.items():
+        # A few channels of a layer's input are twenty times the rest, and would use up its eight bits.
+        # Half of that spread moves into the weights (SmoothQuant, Xiao et al. 2023).
+        damping = np.sqrt(np.abs(weights[name]).max(axis=0).clip(min=1e-4) / peak.clip(min=0.05))
+        # Seven bits: with eight, CPUs without VNNI overflow the 16 bits in which they add pairs of products.
+        rounded, scale = _rounded(weights[name] / damping, 64)
+        stored |= {name: rounded.T, f"{name}.scale": scale, f"{name}.damping": damping}
     return stored
+
+
+def _rounded(rows: Floats, most: int) -> tuple[NDArray[np.int8], Floats]:
+    scale = np.abs(rows).max(axis=1).clip(min=1e-9) / most
+    return np.rint(rows / scale[:, None]).astype(np.int8), scale
 
 
 def weights_of(graph: bytes) -> dict[str, Floats]:
@@ -40,7 +44,7 @@ def weights_of(graph: bytes) -> dict[str, Floats]:
     stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load_from_string(graph).graph.initializer}
     for name in [name for name in stored if f"{name}.scale" in stored]:
         scaled = stored[name] * stored.pop(f"{name}.scale")
-        stored[name] = scaled if name == _WORDS else scaled.T
+        stored[name] = scaled if name == _WORDS else scaled.T * stored.pop(f"{name}.damping")
     return stored
 
 
@@ -66,7 +70,8 @@ class _Builder:
 
     def dense(self, states: str, name: str) -> str:
         weight = f"{name}.weight"
-        return self.add("DynamicQuantizeMatMul", states, weight, f"{weight}.scale", "", f"{name}.bias", domain=_FUSED)
+        damped = self.add("Mul", states, f"{weight}.damping")
+        return self.add("DynamicQuantizeMatMul", damped, weight, f"{weight}.scale", "", f"{name}.bias", domain=_FUSED)
 
     def normed(self, states: str, residual: str, block: str) -> str:
         weights = (f"{block}.LayerNorm.weight", f"{block}.LayerNorm.bias")
@@ -99,7 +104,8 @@ class _Builder:
         )
 
 
-def to_graph(weights: Mapping[str, Floats], shape: Shape) -> bytes:
+def to_graph(weights: Mapping[str, Floats], peaks: Mapping[str, Floats], shape: Shape) -> bytes:
+    """`peaks` has, for each dense layer's weight, the largest size that each channel of its input takes."""
     build = _Builder(shape)
     question, reply = map(build.embedded, _SIDES)
     halfway = question
@@ -120,7 +126,7 @@ def to_graph(weights: Mapping[str, Floats], shape: Shape) -> bytes:
     ]
     sizes = {"probabilities": len(shape.outputs), "states": 3 * weights[_WORDS].shape[1]}
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, [size]) for name, size in sizes.items()]
-    stored = [numpy_helper.from_array(weight, name) for name, weight in _quantized(weights).items()]
+    stored = [numpy_helper.from_array(weight, name) for name, weight in _quantized(weights, peaks).items()]
     versions = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
     graph = helper.make_graph(build.nodes, "labeller", inputs, outputs, stored)
     return helper.make_model(graph, ir_version=8, opset_imports=versions).SerializeToString()

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from mediadialog.discourse.exchange_tokens import ExchangeTokenizer, ExchangeTokens
-from mediadialog.discourse.exchanges import Exchange
+from mediadialog.discourse.records import Exchange
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_stamped_json, write_stamped_json
 from mediadialog.workspace.processes import core_count

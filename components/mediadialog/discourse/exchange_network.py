@@ -1,6 +1,7 @@
 """An exchange model in torch, for training and for GPUs: a BERT encoder in which only the reply sees the reply."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Self
 
@@ -16,8 +17,8 @@ from mediadialog.discourse.config import ClassifierConfig
 from mediadialog.discourse.exchange_graph import to_graph, weights_of
 from mediadialog.discourse.exchange_model import ExchangeModel, Floats, Shape
 from mediadialog.discourse.exchange_tokens import LONGEST, ExchangeTokenizer
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.networks import YesNoModel, freeze_lower_layers, token_means
+from mediadialog.discourse.records import Exchange
 from mediadialog.training.attention import PACKED
 from mediadialog.training.grid import Grid
 from mediadialog.training.pretrained import load_model, load_tokenizer
@@ -26,6 +27,7 @@ from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 
 _HISTORY, _TURN, _REPLY = range(3)
+_TYPICAL = 32
 _FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2}
 
 
@@ -71,9 +73,22 @@ class ExchangeNetwork(YesNoModel):
             weights[name] = torch.cat([weights[name], rows])
         return cls(weights, model.shape._replace(outputs=[*model.outputs, *own]), model.tokenizer, dropout)
 
-    def stored(self) -> ExchangeModel:
+    @torch.inference_mode()
+    def stored(self, typical: Sequence[Exchange]) -> ExchangeModel:
+        """A few `typical` exchanges show how large each layer's inputs grow."""
+        peaks: dict[str, Floats] = {}
+
+        def watch(name: str, _: nn.Module, inputs: tuple[Tensor]) -> None:
+            peaks[f"{name}.weight"] = inputs[0][0].abs().amax(dim=0).float().cpu().numpy()
+
+        examples = self.encode(typical[:_TYPICAL])
+        with ExitStack() as hooks:
+            for name, layer in self.encoder.named_modules(prefix="encoder"):
+                if isinstance(layer, nn.Linear):
+                    hooks.enter_context(layer.register_forward_pre_hook(partial(watch, name)))
+            self.eval().logits(examples.batch(range(len(examples)), self.head.weight.device))
         weights = {name: weight.float().cpu().numpy() for name, weight in self.state_dict().items()}
-        return ExchangeModel(self.shape, self.tokenizer, to_graph(weights, self.shape))
+        return ExchangeModel(self.shape, self.tokenizer, to_graph(weights, peaks, self.shape))
 
     def freeze(self, layers: int) -> None:
         # Few words occur in any set of labels, and those that moved would leave the rest behind.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from mediadialog.discourse.exchanges import Exchange
+from mediadialog.discourse.records import Exchange
 
 HISTORY_TOKENS, TURN_TOKENS, REPLY_TOKENS = 32, 96, 48
 LONGEST = HISTORY_TOKENS + TURN_TOKENS + REPLY_TOKENS + 4

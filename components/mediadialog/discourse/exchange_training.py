@@ -14,7 +14,7 @@ from mediadialog.discourse.attributes import REPLY_OUTPUTS
 from mediadialog.discourse.config import ClassifierConfig
 from mediadialog.discourse.exchange_model import ExchangeModel, Floats
 from mediadialog.discourse.exchange_network import ExchangeNetwork
-from mediadialog.discourse.exchanges import Exchange
+from mediadialog.discourse.records import Exchange
 from mediadialog.training.loop import train
 from mediadialog.training.sequences import Sequences
 from mediadialog.workspace.compute import ComputeConfig
@@ -61,7 +61,7 @@ def calibrated(network: ExchangeNetwork, dev: Examples, found: Floats) -> Exchan
             slope, shift = _platt(logit(probabilities[known].astype(float).clip(1e-6, 1 - 1e-6)), labels[known])
             network.head.weight[column] *= slope
             network.head.bias[column] = slope * network.head.bias[column] + shift
-    return network.stored()
+    return network.stored(dev.exchanges)
 
 
 def _platt(logits: Floats, labels: Floats) -> tuple[float, float]:

@@ -1,29 +1,11 @@
 """Exchanges: hosts' turns, with the turns on either side."""
 
 import hashlib
-import re
 from pathlib import Path
-from typing import NamedTuple
 
 import polars as pl
 
 from mediadialog.discourse.turn_frame import near, scan_turns
-
-EXCHANGE_ID = re.compile("q[0-9a-f]{14}")
-
-
-class Exchange(NamedTuple):
-    """`question` is the host's turn, whether or not it asks anything."""
-
-    history: str
-    question: str
-    answer: str | None = None
-
-
-def exchanges_in(frame: pl.DataFrame) -> list[Exchange]:
-    """From a frame with `question`, and perhaps `history` and `answer`."""
-    columns = (frame[name] if name in frame else [None] * len(frame) for name in Exchange._fields)
-    return [Exchange(history or "", question or "", answer) for history, question, answer in zip(*columns, strict=True)]
 
 
 def exchange_frame(folder: Path, turns: pl.DataFrame) -> pl.DataFrame:

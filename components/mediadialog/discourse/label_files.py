@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mediadialog.discourse.attributes import ATTRIBUTES, REPLY_OUTPUTS, in_order
-from mediadialog.discourse.exchanges import EXCHANGE_ID, Exchange
+from mediadialog.discourse.records import EXCHANGE_ID, Exchange
 from mediadialog.ingest.readers.files import File, opened
 from mediadialog.ingest.readers.json_records import JSON_SUFFIXES, table_rows
 from mediadialog.ingest.readers.rows import TABLE_SUFFIXES, Columns, Row, cell_text

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from math import isnan
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
-import polars as pl
 
 from mediadialog.discourse.attributes import REPLY_OUTPUTS
 from mediadialog.discourse.card import Card
 from mediadialog.discourse.exchange_model import ExchangeModel, Floats
-from mediadialog.discourse.exchanges import Exchange, exchanges_in
+from mediadialog.discourse.records import Exchange, exchanges_in
 from mediadialog.workspace.compute import ComputeConfig
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Columns = dict[str, list[bool | str | float | None]]
 
 SHIPPED_FOLDER = Path(__file__).with_name("shipped")
 
@@ -49,17 +54,22 @@ class Labeller:
         """By output. NaN for those that need a reply, where there is none."""
         return self._by_output(exchanges, compute or ComputeConfig(), {})
 
-    def label(self, exchanges: pl.DataFrame | Sequence[Exchange], compute: ComputeConfig | None = None) -> pl.DataFrame:
-        """A row an exchange: its attributes, and the probability of each output."""
-        rows = exchanges_in(exchanges) if isinstance(exchanges, pl.DataFrame) else exchanges
-        return self._decided(self.probabilities(rows, compute))
+    def columns(self, exchanges: Sequence[Exchange], compute: ComputeConfig | None = None) -> Columns:
+        """Each attribute's answers, and each output's probabilities."""
+        return self._decided(self.probabilities(exchanges, compute))
 
-    def label_with_states(self, exchanges: pl.DataFrame) -> tuple[pl.DataFrame, Floats]:
+    def label(
+        self, exchanges: "pl.DataFrame | Sequence[Exchange]", compute: ComputeConfig | None = None
+    ) -> "pl.DataFrame":
+        """The same as a frame."""
+        return _frame(self.columns(exchanges if isinstance(exchanges, Sequence) else exchanges_in(exchanges), compute))
+
+    def label_with_states(self, exchanges: "pl.DataFrame") -> tuple["pl.DataFrame", Floats]:
         """And from the same pass the shipped model's [exchanges, width] states, for a small head to learn on."""
         rows, shipped = exchanges_in(exchanges), self._model(SHIPPED_FOLDER)
         assert isinstance(shipped, ExchangeModel)
         probabilities, states = shipped.read(rows, "probabilities", "states")
-        return self._decided(self._by_output(rows, ComputeConfig(), {SHIPPED_FOLDER: probabilities})), states
+        return _frame(self._decided(self._by_output(rows, ComputeConfig(), {SHIPPED_FOLDER: probabilities}))), states
 
     def _by_output(
         self, exchanges: Sequence[Exchange], compute: ComputeConfig, read: dict[Path, Floats]
@@ -74,11 +84,21 @@ class Labeller:
             found[output] = read[folder][:, model.outputs.index(output)]
         return found | {output: np.where(replied, found[output], np.nan) for output in REPLY_OUTPUTS}
 
-    def _decided(self, probabilities: dict[str, Floats]) -> pl.DataFrame:
-        found = pl.DataFrame(probabilities).cast(pl.Float64).fill_nan(None)
-        holds = {output: pl.col(output) >= threshold for output, threshold in self.card.thresholds.items()}
-        short = pl.when(holds.pop("unanswered")).then(pl.lit("no")).otherwise(pl.lit("partly"))
-        holds["answered"] = pl.when(holds["answered"]).then(pl.lit("yes")).when(~holds["answered"]).then(short)
+    def _decided(self, probabilities: dict[str, Floats]) -> Columns:
+        holds = {output: probabilities[output] >= threshold for output, threshold in self.card.thresholds.items()}
+        short = np.where(holds.pop("unanswered"), "no", "partly")
+        answered = np.where(holds["answered"], "yes", short).astype(object)
+        answered[np.isnan(probabilities["answered"])] = None
+        columns: Columns = {output: values.tolist() for output, values in (holds | {"answered": answered}).items()}
         # The two are learned apart, and together may come to a little more than one.
-        coherent = found.with_columns(pl.col("unanswered").clip(upper_bound=1 - pl.col("answered")))
-        return found.select(**holds).hstack(coherent.select(pl.all().round(4).name.suffix("_probability")))
+        unanswered = np.minimum(probabilities["unanswered"], 1 - probabilities["answered"])
+        for output, values in (probabilities | {"unanswered": unanswered}).items():
+            columns[f"{output}_probability"] = [None if isnan(value) else round(value, 4) for value in values.tolist()]
+        return columns
+
+
+def _frame(columns: Columns) -> "pl.DataFrame":
+    import polars as pl  # `label` runs without it, as in a bare GPU image
+
+    kinds = {name: pl.Float64 if name.endswith("_probability") else pl.Boolean for name in columns}
+    return pl.DataFrame(columns, {**kinds, "answered": pl.String})

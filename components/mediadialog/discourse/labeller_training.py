@@ -123,7 +123,7 @@ def _tuned(
     network = ExchangeNetwork.from_stored(ExchangeModel.load(SHIPPED_FOLDER), own, config.dropout)
     fit(network, examples, dev, config, compute, checkpoints=checkpoints)
     if not dev.exchanges:
-        return network.stored(), own
+        return network.stored(examples.exchanges), own
     # Compared before calibration, which would be fitted to these same labels.
     found, before = network.probabilities(dev.exchanges, compute), Labeller().probabilities(dev.exchanges)
     better = [

@@ -9,7 +9,7 @@ from mediadialog.corpus.sentences import split_sentences
 from mediadialog.discourse.card import Card
 from mediadialog.discourse.classifier import Piece, Probabilities, TextClassifier, predict, to_sequences
 from mediadialog.discourse.config import ClassifierConfig
-from mediadialog.discourse.exchanges import Exchange
+from mediadialog.discourse.records import Exchange
 from mediadialog.training.pretrained import tokenize
 from mediadialog.training.sequences import Sequences
 from mediadialog.workspace.compute import ComputeConfig

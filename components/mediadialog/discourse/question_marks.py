@@ -8,8 +8,8 @@ import polars as pl
 
 from mediadialog.corpus.questions import holds_question
 from mediadialog.corpus.sentences import split_sentences
-from mediadialog.discourse.exchanges import Exchange, exchanges_in
 from mediadialog.discourse.labeller import Labeller
+from mediadialog.discourse.records import Exchange, exchanges_in
 
 # Read alone, a sentence must have this chance of asking. "How are you?" does not.
 _LEAST_CHANCE = 0.5

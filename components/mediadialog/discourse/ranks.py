@@ -8,8 +8,8 @@ import numpy as np
 
 from mediadialog.discourse.exchange_model import ExchangeModel, Floats
 from mediadialog.discourse.exchange_network import ExchangeNetwork
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.labeller import Model, load_stored
+from mediadialog.discourse.records import Exchange
 from mediadialog.training.devices import device, for_inference, gathered, my_share, world_size
 from mediadialog.workspace.compute import ComputeConfig
 

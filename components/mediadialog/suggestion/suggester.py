@@ -7,8 +7,8 @@ from functools import cached_property
 from typing import cast
 
 from mediadialog.corpus.records import Episode, Turn
-from mediadialog.discourse.exchanges import Exchange
 from mediadialog.discourse.labeller import Labeller
+from mediadialog.discourse.records import Exchange
 from mediadialog.generation.config import DecodingConfig
 from mediadialog.generation.dialogs import Dialog, grounding_texts
 from mediadialog.generation.generator import Generator

@@ -1,0 +1,33 @@
+"""Trains and measures one student, on the labels and on its teacher's reading of the corpus."""
+
+from mediadialog.discourse.distillation import lessons, unlabelled_exchanges
+from mediadialog.discourse.label_files import label_files_in, read_labels
+from mediadialog.discourse.label_splits import split_labels
+from mediadialog.discourse.labeller import Labeller
+from mediadialog.discourse.labeller_training import train_labeller
+from mediadialog.discourse.ranks import load_on_ranks
+from mediadialog.parameters import Parameters, row_of
+from mediadialog.training.devices import rank
+from mediadialog.workspace.outputs import atomic_folder, write_json
+from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.tables import read_records
+
+
+def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
+    config, labels, compute = row_of(parameters.students, name, "students"), parameters.labels, parameters.compute
+    dialogs = read_records(workspace.data / "split" / "episodes.parquet", ["episode", "split"])
+    held_out = {dialog["episode"] for dialog in dialogs if dialog["split"] == "test"}
+    parts = split_labels(read_labels(label_files_in(workspace.root / labels.folder)), labels, held_out)
+    teacher = Labeller(workspace.model("classifiers", config.teacher), load_on_ranks)
+    unlabelled = unlabelled_exchanges(workspace.data / "valid", config.unlabelled, labels, held_out)
+    card = train_labeller(
+        parts,
+        config,
+        compute,
+        workspace.model("classifiers", name),
+        checkpoints=workspace.state / "checkpoints" / "classifiers" / name,
+        examples=lessons(parts, teacher, unlabelled, config, compute),
+    )
+    if rank() == 0:
+        with atomic_folder(workspace.result("classifiers", name)) as folder:
+            write_json(folder / "summary.json", card.model_dump(mode="json"))
