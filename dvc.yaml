@@ -110,6 +110,23 @@ stages:
         - data/models/classifiers/${key}
         - data/results/classifiers/${key}
 
+  distil:
+    foreach: ${students}
+    do:
+      cmd: ${stage} distil
+      params:
+        - labels
+        - students.${key}
+      deps:
+        - ${labels.folder}
+        - data/valid
+        - data/split/episodes.parquet
+        - data/models/classifiers/${item.teacher}
+        - data/fingerprints/distil.json
+      outs:
+        - data/models/classifiers/${key}
+        - data/results/classifiers/${key}
+
   label:
     cmd: ${stage} label
     params: [labeller]
@@ -233,7 +250,7 @@ stages:
 
   report:
     cmd: ${stage} report
-    params: [sources, classifiers, labeller, role_change, linkers, generators, cross_domain, drift]
+    params: [sources, classifiers, students, labeller, role_change, linkers, generators, cross_domain, drift]
     deps:
       - data/results
       - data/valid

@@ -35,26 +35,31 @@ retrieval:
   documents: 5 # how many of them ground a dialog
 
 labels:
-  folder: data/labels # your own labelled questions
-  seed_labels: true # false trains on yours alone
+  folder: data/labels # your own labelled exchanges
+  seed_labels: true # the paper's classifiers also learn the bundled fiction
   dev: 0.1
   test: 0.1
 
 # Each row of `classifiers` starts from these.
 classifier_defaults:
-  model: encoder # or the baselines mlp, cnn and lstm, on the base's word embeddings
-  base: answerdotai/ModernBERT-base # any Hugging Face encoder, or a folder
+  model: encoder # as in the paper, or its baselines mlp, cnn and lstm. Or exchange, which also reads the reply.
+  base: sentence-transformers/all-MiniLM-L6-v2 # any Hugging Face encoder, or a folder
   history: true
   pooling: mean
-  frozen_layers: 10
+  frozen_layers: 3
   epochs: 2
   learning_rate: 0.0002
   tokens_per_step: 1024
 
 classifiers:
-  default: {}
+  # The shipped labeller, tuned on your labels once you have some
+  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 3, learning_rate: 0.00005}
+  small: {}
 
-labeller: default # the classifier that labels the corpus
+# Small exchange models that learn from a classifier's reading of the corpus, such as `quick: {teacher: default, base: ...}`.
+students: {}
+
+labeller: default # the classifier or student that labels the corpus
 
 role_change_defaults:
   base: sentence-transformers/all-MiniLM-L6-v2

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from mediadialog.corpus.config import SplitConfig
-from mediadialog.discourse.config import ClassifierConfig, LabelsConfig, RoleChangeConfig
+from mediadialog.discourse.config import ClassifierConfig, LabelsConfig, RoleChangeConfig, StudentConfig
 from mediadialog.drift.config import DriftConfig
 from mediadialog.evaluation.config import EvaluationConfig
 from mediadialog.findings.config import AnalysisConfig
@@ -40,6 +40,7 @@ class Parameters(Settings):
     retrieval: RetrievalConfig
     labels: LabelsConfig
     classifiers: dict[Name, ClassifierConfig]
+    students: dict[Name, StudentConfig] = {}
     labeller: Name
     role_change: dict[Name, RoleChangeConfig]
     analysis: AnalysisConfig
@@ -97,7 +98,11 @@ def _check_references(parameters: Parameters) -> None:
             "params.yaml: generators: there is none. Add one; `base: "
             "{links: none, labels: none, epochs: 0}` costs least."
         )
-    row_of(parameters.classifiers, parameters.labeller, "classifiers")
+    row_of({**parameters.classifiers, **parameters.students}, parameters.labeller, "classifiers")
+    for name, student in parameters.students.items():
+        row_of(parameters.classifiers, student.teacher, "classifiers")
+        if name in parameters.classifiers:
+            raise ParameterError(f"params.yaml: students.{name}: a classifier has that name. Choose another.")
     for name, row in parameters.cross_domain.items():
         if not parameters.domains:
             raise ParameterError(

@@ -155,7 +155,7 @@ def test_every_row_of_the_interview_preset(tmp_path, models):
         for rows, base in bases.items()
         for row in getattr(preset, rows)
         for key in (f"base={base}", "epochs=1")
-        if row != "base"
+        if row not in ("base", "default")
     ]
     set_parameters(
         workspace,

@@ -75,14 +75,14 @@ def test_ratings_are_unblinded_rightly_and_never_follow_a_model_to_new_text(work
 
 
 @pytest.mark.slow
-def test_new_labels_retrain_only_the_models_that_use_labels(workspace, start):
+def test_a_few_new_labels_leave_the_labeller_and_so_the_generators_as_they_are(workspace, start):
     with start(workspace) as server, httpx.Client(base_url=server.url) as client:
         for _ in range(8):
             judge_one(client, "x")
         wait_until(lambda: len(read_export(workspace / "data/labels/annotations.jsonl")) == 8)
     assert {stage for stage in repro(workspace) if stage.startswith("train")} == {
         "train-classifier@default",
-        "train@grounded",
+        "train-classifier@small",
     }
 
 

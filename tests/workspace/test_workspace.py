@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 import pytest
 
 import mediadialog
-from mediadialog.discourse.config import ClassifierConfig
 from mediadialog.parameters import load_parameters
 from mediadialog.workspace.outputs import atomic_folder
 from mediadialog.workspace.paths import Workspace
@@ -36,6 +35,8 @@ from tests.tiny import ROOT, cli
         ("retrieval.engine=elastic", "retrieval.engine: use embedded"),
         ("split.method=date", "needs dev_from"),
         ("labeller=nope", "no classifiers.nope"),
+        ("students={quick: {teacher: nope}}", "no classifiers.nope"),
+        ("classifiers.small={base: shipped}", "need `model: exchange`"),
         ("cross_domain.untuned={}", "cross_domain.untuned compares corpora"),
         ("oops", "write KEY=VALUE"),
     ],
@@ -53,8 +54,9 @@ def test_init_keeps_comments_and_never_overwrites():
     assert "already has" in cli("init", "w", status=2).stderr
 
 
-def test_a_new_workspaces_labeller_is_the_default_one():
-    assert load_parameters(Workspace(ROOT)).classifiers["default"] == ClassifierConfig()
+def test_a_new_workspaces_labeller_is_the_shipped_one():
+    parameters = load_parameters(Workspace(ROOT))
+    assert parameters.classifiers[parameters.labeller].tunes_shipped
 
 
 def test_run_needs_a_workspace_and_a_real_stage():

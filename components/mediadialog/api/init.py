@@ -14,7 +14,7 @@ from mediadialog.workspace.creation import (
 from mediadialog.workspace.editing import parse_assignment, set_parameter
 from mediadialog.workspace.errors import InputError, ParameterError
 
-Preset = Literal["sample", "interview"]
+Preset = Literal["sample", "interview", "labeller"]
 
 
 def init(
@@ -30,13 +30,14 @@ def init(
     Args:
         folder: Where. It may exist, but must not be a workspace already.
         preset: `sample` runs in minutes on the bundled fiction. `interview` is both papers in full.
+            `labeller` trains a teacher and a student on your labels, as the shipped labeller was.
         transcripts: Files, folders or zip archives that replace the preset's sources.
         articles: Dated articles to ground on, which replace the preset's.
         settings: Changes to params.yaml, each as `KEY=VALUE`.
     """
     root = Path(folder).resolve()
-    if preset not in ("sample", "interview"):
-        raise ParameterError(f"There is no preset '{preset}'. Choose sample or interview.")
+    if preset not in ("sample", "interview", "labeller"):
+        raise ParameterError(f"There is no preset '{preset}'. Choose sample, interview or labeller.")
     parameters = template_parameters()
     for key, value in preset_changes(preset).items() if preset != "sample" else ():
         set_parameter(parameters, key, value)

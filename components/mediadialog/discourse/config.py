@@ -45,9 +45,17 @@ class StudentConfig(ClassifierConfig):
     """An exchange model that also learns its teacher's reading of the corpus."""
 
     model: Literal["exchange"] = "exchange"
+    base: str = "sentence-transformers/all-MiniLM-L6-v2"
+    frozen_layers: Count = 0
     teacher: Name
     unlabelled: Size = 40_000
     label_repeats: Size = 2
+
+    @model_validator(mode="after")
+    def _check_base(self) -> Self:
+        if self.tunes_shipped:
+            raise ValueError("a student starts from a Hugging Face encoder or a folder")
+        return self
 
 
 class RoleChangeConfig(TextModelConfig):

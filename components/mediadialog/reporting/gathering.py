@@ -45,7 +45,7 @@ def gather(workspace: Workspace, parameters: Parameters) -> Gathered:
     def summaries(family: str, rows: Iterable[str]) -> dict[str, Any]:
         return {row: summary(f"data/results/{family}/{row}") for row in rows}
 
-    cards = summaries("classifiers", parameters.classifiers)
+    cards = summaries("classifiers", [*parameters.classifiers, *parameters.students])
     results = {row: Results(workspace.result("generators", row)) for row in parameters.generators}
     return Gathered(
         quality=summary("data/valid"),

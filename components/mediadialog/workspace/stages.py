@@ -1,6 +1,6 @@
 """The pipeline's kinds of stage, by how they are run."""
 
-WITH_A_MODEL = ("train-classifier", "label", "role-change", "link", "train", "evaluate", "cross-domain")
+WITH_A_MODEL = ("train-classifier", "distil", "label", "role-change", "link", "train", "evaluate", "cross-domain")
 STAGES = (
     *("libraries", "fingerprint", "scrape", "parse", "validate", "split", "index", "retrieve", "hold-out", "domain"),
     *WITH_A_MODEL,
