@@ -7,6 +7,8 @@ from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 
 from mediadialog import MediaDialogError
+from mediadialog.discourse.classifier import TextClassifier
+from mediadialog.discourse.config import TextModelConfig
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.generator import Generator
 from mediadialog.training.pretrained import load_model
@@ -62,3 +64,14 @@ def test_an_encoder_needs_no_pooler_and_may_bring_a_head(models):
     change(weights, {"pooler.dense.weight": None, "pooler.dense.bias": None, "cls.bias": torch.zeros(1)})
     words = load_model(AutoModel, "bert").get_input_embeddings().weight
     assert torch.equal(words, load_file(weights)["embeddings.word_embeddings.weight"])
+
+
+@pytest.mark.parametrize("model", ["encoder", "mlp"])
+@pytest.mark.parametrize("name", ["head.weight", "head.bias"])
+def test_a_classifier_misses_no_tensor(models, tmp_path, model, name):
+    config = TextModelConfig(base=models.bert, model=model, frozen_layers=0)
+    TextClassifier.create(config, 2).save(tmp_path)
+    TextClassifier.load(tmp_path, config, packs=False)
+    change(tmp_path / "additions.safetensors", {name: None})
+    with pytest.raises(MediaDialogError, match=f"missing: {name}"):
+        TextClassifier.load(tmp_path, config, packs=False)

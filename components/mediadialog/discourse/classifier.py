@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
 from torch import nn
 from transformers import AutoModel
 
@@ -18,8 +17,10 @@ from mediadialog.discourse.networks import AttributeModel, YesNoModel
 from mediadialog.training.attention import PACKED
 from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
 from mediadialog.training.encoders import try_packing
+from mediadialog.training.patches import attention_of
 from mediadialog.training.pretrained import load_model, load_tokenizer
 from mediadialog.training.sequences import Sequences, by_length
+from mediadialog.training.weights import check_weights, load_weights, read_weights, save_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.progress import progress
@@ -75,7 +76,9 @@ class TextClassifier:
     @classmethod
     def load(cls, folder: Path, config: TextModelConfig, *, packs: bool) -> Self:
         """Ready for inference."""
-        own = load_file(folder / "additions.safetensors")
+        own = read_weights(additions := folder / "additions.safetensors")
+        giving_shape = {"head.bias"} if config.model == "encoder" else {"head.bias", "body.words.weight"}
+        check_weights(additions, missing=giving_shape - own.keys(), misshapen=())
         if config.model == "encoder":
             pretrained = load_model(AutoModel, folder)
             if packs:
@@ -83,22 +86,19 @@ class TextClassifier:
         else:
             pretrained = nn.Embedding.from_pretrained(own["body.words.weight"])
         model = AttributeModel(pretrained, config, len(own["head.bias"]), speakers="body.speakers.weight" in own)
-        model.load_state_dict(own, strict=False)
+        load_weights(model, additions, except_under="body.encoder")
         for_inference(model, config.precision)
         return cls(config, load_tokenizer(folder), model, pretrained)
 
     @property
     def packs(self) -> bool:
-        return self.config.model == "encoder" and self.pretrained.config._attn_implementation == PACKED
+        return self.config.model == "encoder" and attention_of(self.pretrained) == PACKED
 
     def save(self, folder: Path) -> None:
         self.tokenizer.save_pretrained(folder)
         if self.config.model == "encoder":
             self.pretrained.save_pretrained(folder)
-        own = {
-            name: w.cpu().clone() for name, w in self.model.state_dict().items() if not name.startswith("body.encoder.")
-        }
-        save_file(own, folder / "additions.safetensors")
+        save_weights(self.model, folder / "additions.safetensors", except_under="body.encoder")
 
 
 @torch.inference_mode()
