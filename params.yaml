@@ -53,7 +53,7 @@ classifier_defaults:
 
 classifiers:
   # The shipped labeller, tuned on your labels once you have some
-  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 3, learning_rate: 0.00005}
+  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 4, learning_rate: 0.00015}
   small: {}
 
 # Small exchange models that learn from a classifier's reading of the corpus, such as `quick: {teacher: default, base: ...}`.

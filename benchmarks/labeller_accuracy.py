@@ -16,11 +16,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
 
+from mediadialog.discourse.assessment import measure
 from mediadialog.discourse.attributes import ANSWERS, ATTRIBUTES, OUTPUTS
 from mediadialog.discourse.card import score_name
 from mediadialog.discourse.exchange_training import unpunctuated
 from mediadialog.discourse.label_files import LabelledExchange
-from mediadialog.discourse.label_splits import label_matrix, measure
+from mediadialog.discourse.label_splits import label_matrix
 from mediadialog.discourse.labeller_choice import find_labeller
 from mediadialog.discourse.records import Exchange
 

@@ -7,11 +7,9 @@ import numpy as np
 from mediadialog.corpus.records import SPLITS, Split
 from mediadialog.corpus.splits import hashed_split
 from mediadialog.discourse.attributes import REPLY_OUTPUTS
-from mediadialog.discourse.card import Scores, score_name
 from mediadialog.discourse.config import LabelsConfig
 from mediadialog.discourse.exchange_model import Floats
 from mediadialog.discourse.label_files import LabelledExchange
-from mediadialog.statistics.classification import score_predictions
 from mediadialog.workspace.errors import InputError
 
 Parts = Mapping[Split, Sequence[LabelledExchange]]
@@ -55,21 +53,3 @@ def require_every_part(parts: Parts) -> None:
             f"The {len(everything)} labelled questions, from {len({entry.episode for entry in everything})} episodes, "
             f"leave nothing for {' or '.join(empty)}. Label more episodes."
         )
-
-
-def measure(
-    labelled: Sequence[LabelledExchange], probabilities: Mapping[str, Floats], thresholds: Mapping[str, float]
-) -> dict[str, Scores]:
-    """For each output that has labels, with intervals by episode."""
-    episodes, scores = np.array([entry.episode for entry in labelled]), {}
-    for output, labels in zip(thresholds, label_matrix(labelled, list(thresholds)).T, strict=True):
-        if (known := ~np.isnan(labels)).any():
-            truth, predicted = labels[known] == 1, probabilities[output][known] >= thresholds[output]
-            if score_name(output) != output:
-                truth, predicted = ~truth, ~predicted
-            scores[score_name(output)] = Scores(
-                questions=len(truth),
-                model=score_predictions(truth, predicted, episodes[known]),
-                always_yes=score_predictions(truth, np.ones_like(truth), episodes[known]),
-            )
-    return scores

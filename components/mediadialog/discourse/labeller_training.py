@@ -1,32 +1,27 @@
-"""Training a labeller, choosing what it is trusted with, and measuring it on labels that it never saw."""
+"""Training a labeller, and choosing which attributes it is trusted with."""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from mediadialog.discourse.attributes import OUTPUTS, REPLY_OUTPUTS, in_order
-from mediadialog.discourse.card import Card, Kappa, version_of
+from mediadialog.discourse.assessment import FEWEST_DEV_LABELS, describe
+from mediadialog.discourse.attributes import OUTPUTS, REPLY_OUTPUTS
+from mediadialog.discourse.card import Card
 from mediadialog.discourse.config import ClassifierConfig
 from mediadialog.discourse.exchange_model import ExchangeModel, Floats
 from mediadialog.discourse.exchange_network import ExchangeNetwork
 from mediadialog.discourse.exchange_training import Examples, calibrated, fit
 from mediadialog.discourse.label_files import LabelledExchange, outputs_of
-from mediadialog.discourse.label_splits import Parts, label_matrix, measure, require_both_answers, require_every_part
-from mediadialog.discourse.labeller import SHIPPED_FOLDER, Labeller, Model
+from mediadialog.discourse.label_splits import Parts, label_matrix, require_both_answers, require_every_part
+from mediadialog.discourse.labeller import SHIPPED_FOLDER, Labeller
 from mediadialog.discourse.question_classifier import QuestionClassifier
-from mediadialog.statistics.agreement import mean_kappa
-from mediadialog.statistics.classification import best_threshold
 from mediadialog.training.devices import rank
 from mediadialog.training.loop import train
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import atomic_folder, remove
 from mediadialog.workspace.progress import note
-
-# With fewer dev labels than this, a win over the shipped model, or a threshold, would be luck.
-FEWEST_DEV_LABELS = 20
 
 
 def train_labeller(
@@ -75,35 +70,6 @@ def learned_outputs(parts: Parts, config: ClassifierConfig) -> list[str]:
 
 def examples_of(labelled: Sequence[LabelledExchange], outputs: Sequence[str]) -> Examples:
     return Examples([entry.exchange for entry in labelled], label_matrix(labelled, outputs))
-
-
-def describe(
-    model: Model | None, outputs: Sequence[str], parts: Parts, config: ClassifierConfig, compute: ComputeConfig
-) -> Card:
-    """Thresholds come from the dev part, and scores from the test part."""
-
-    def read(labelled: Sequence[LabelledExchange]) -> dict[str, Floats]:
-        if not (model and labelled):
-            return dict.fromkeys(outputs, np.zeros(0, np.float32))
-        found = model.probabilities([entry.exchange for entry in labelled], compute)
-        return dict(zip(model.outputs, found.T, strict=True))
-
-    everything, on_dev, thresholds = [entry for part in parts.values() for entry in part], read(parts["dev"]), {}
-    for output, labels in zip(outputs, label_matrix(parts["dev"], outputs).T, strict=True):
-        known = ~np.isnan(labels)
-        enough = known.sum() >= FEWEST_DEV_LABELS
-        thresholds[output] = best_threshold(labels[known] == 1, on_dev[output][known]) if enough else 0.5
-    attributes = in_order(attribute for entry in everything for attribute in entry.answers)
-    return Card(
-        version=version_of(config.model_dump_json(), *(repr(found.tolist()) for found in on_dev.values()), repr(parts)),
-        config=config,
-        thresholds=thresholds,
-        questions={split: len(part) for split, part in parts.items()},
-        labellers=Counter(who for entry in everything for who in sorted(set().union(*entry.answers.values()))),
-        agreement={name: Kappa.of(mean_kappa(e.answers.get(name, {}) for e in everything)) for name in attributes},
-        scores=measure(parts["test"], read(parts["test"]), thresholds),
-        packs=isinstance(model, QuestionClassifier) and model.classifier.packs,
-    )
 
 
 def _tuned(

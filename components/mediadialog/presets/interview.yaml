@@ -7,7 +7,7 @@ sources:
 retrieval.engine: opensearch
 
 classifiers:
-  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 3, learning_rate: 0.00005}
+  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 4, learning_rate: 0.00015}
   # EMNLP paper, Table 2
   mlp: &baseline {model: mlp, base: google-bert/bert-base-uncased, history: false, epochs: 12, learning_rate: 0.0002}
   cnn: {<<: *baseline, model: cnn}

@@ -14,6 +14,7 @@ students:
     label_repeats: 2
     epochs: 1
     learning_rate: 0.00015
+    dropout: 0
     tokens_per_step: 2400
 
 labeller: student
