@@ -11,7 +11,7 @@ _WORDS = (
 )
 _WORD = rf"(?i)\b(?:{'|'.join(_WORDS.split())})\b"
 # English has one of these in about every 20 bytes. Under _LEAST_BYTES, finding none proves nothing.
-_BYTES_A_WORD, _LEAST_BYTES = 80, 100
+_BYTES_A_WORD, _LEAST_BYTES, _LEEWAY = 80, 100, 2
 _TURNS_READ, _CHARACTERS_READ = 200, 300
 
 
@@ -32,4 +32,4 @@ def foreign_episodes(corpus: Path) -> list[str]:
 
 
 def _is_enough(words: int, size: int) -> bool:
-    return size < _LEAST_BYTES or words * _BYTES_A_WORD >= size
+    return size < _LEAST_BYTES or (words > 0 and (words + _LEEWAY) * _BYTES_A_WORD >= size)
