@@ -1,10 +1,8 @@
-import csv
 import json
 import subprocess
 import sys
 from pathlib import Path
 
-import polars as pl
 import pytest
 
 from mediadialog import MediaDialogError, analyze
@@ -22,11 +20,6 @@ Host: Thanks."""
 def write(name, text):
     Path(name).write_text(text)
     return name
-
-
-@pytest.fixture
-def labeller(finished):
-    return finished / "data/models/classifiers/default"
 
 
 def test_counts_and_patterns_on_a_worked_case():
@@ -58,13 +51,12 @@ def test_the_frame_agrees_with_plain_python(sample):
     assert analysis.questions["id"].n_unique() == analysis.totals["host_questions"]
 
 
-def test_counts_import_no_model():
-    script = "import sys, mediadialog; mediadialog.analyze(sys.argv[1], 'a.html', types=False); print(*sys.modules)"
-    modules = subprocess.run(
-        [sys.executable, "-c", script, TRANSCRIPTS], capture_output=True, text=True, check=True
-    ).stdout.split()
-    assert "polars" in modules
-    assert not {"torch", "transformers", "sklearn"} & set(modules)
+def test_a_review_imports_no_large_library():
+    script = "import sys, mediadialog; mediadialog.analyze('a.txt', 'a.html'); print(*sys.modules)"
+    write("a.txt", TALK)
+    modules = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "onnxruntime" in modules
+    assert not {"torch", "transformers", "sklearn", "great_expectations"} & set(modules)
 
 
 def test_questions_are_found_without_question_marks():
@@ -93,36 +85,35 @@ def test_grouping_and_filtering_on_the_users_columns(sample):
 
 
 @pytest.mark.parametrize(
-    ("text", "notice"), [("Ann: Just me. Why?", "has no host"), ("Ann: Hello.\nBo: Hello.", "asks no questions")]
+    ("text", "notice"), [("Ann: Just me. Why?", "has no host"), ("Host: Hello.\nBo: Hello.", "asks no questions")]
 )
 def test_one_speaker_or_no_questions_gives_an_honest_page(text, notice):
     assert (
-        json.loads(cli("analyze", write("a.txt", text), "--json", "-o", "a.html").stdout)["totals"]["host_questions"]
+        json.loads(cli("analyze", write("a.txt", text), "--no-types", "--json", "-o", "a.html").stdout)["totals"][
+            "host_questions"
+        ]
         == 0
     )
     assert notice in Path("a.html").read_text()
 
 
-def test_an_interviews_page_marks_questions_and_keeps_markup_as_text(labeller):
-    analysis = analyze(write("a.txt", TALK), "a.html", labeller=labeller)
-    page = Path("a.html").read_text()
-    assert page.count('class="turn question"') == 2
-    assert "&lt;script&gt;" in page
-    assert "<script" not in page
-    assert analysis.labeller["version"] in page
+def test_a_copy_of_an_episode_is_left_out_and_counted(sample):
+    original = "\n".join(f"{turn.speaker}: {turn.text}" for turn in sample[0].turns)
+    analysis = analyze([write("a.txt", original), write("b.txt", original), write("c.txt", TALK)], types=False)
+    assert set(analysis.questions["episode"]) == {"a", "c"}
+    assert "We left out near-duplicate episodes (1)." in analysis.methods
 
 
-def test_tables_can_be_labelled_and_read_back_to_correct_the_shares(labeller):
-    analyze(TRANSCRIPTS, tables="out", labeller=labeller)
-    rows = list(csv.DictReader(Path("out/questions.csv").read_text("utf-8-sig").splitlines()))
-    # Here the truth is that half of what the labeller calls polar is not.
-    truth = pl.DataFrame(rows).with_columns(polar=(pl.col("polar") == "True") & (pl.int_range(pl.len()) % 2 == 0))
-    truth.write_csv("sample.csv")
-    analysis = analyze(TRANSCRIPTS, "a.html", sample="sample.csv", labeller=labeller)
-    (polar,) = [row for row in analysis.shares if (row["by"], row["measure"]) == ("all", "polar")]
-    assert polar["corrected"] == pytest.approx(truth["polar"].mean(), abs=0.01)
-    assert polar["share"] > 1.5 * polar["corrected"]
-    assert "corrected" in Path("a.html").read_text()
+def test_episodes_in_another_language_get_counts_and_a_message():
+    german = write(
+        "de.txt",
+        "Host: Warum haben Sie das Gesetz nicht früher vorgelegt?\nGast: Weil wir keine Mehrheit hatten.\n" * 3,
+    )
+    alone, mixed = analyze(german, "a.html"), analyze([german, write("a.txt", TALK)])
+    assert (alone.attributes, alone.totals["host_questions"]) == ([], 3)
+    assert "not in English" in Path("a.html").read_text()
+    assert (mixed.totals["episodes"], "de" in mixed.questions["episode"]) == (2, False)
+    assert "not in English: 1, such as de" in mixed.cautions[0]
 
 
 def test_in_a_workspace_its_labeller_is_used_and_the_stage_agrees(finished):

@@ -8,7 +8,6 @@ from sklearn import metrics
 from mediadialog.statistics.agreement import cohen_kappa, mean_kappa
 from mediadialog.statistics.bootstrap import cluster_totals, estimate, ratio, resampled
 from mediadialog.statistics.classification import best_threshold, score_predictions
-from mediadialog.statistics.proportions import clustered_share, corrected_share
 
 
 @given(
@@ -45,23 +44,3 @@ def test_the_bootstrap_matches_scipy():
     )
     theirs = stats.bootstrap([values], np.mean, method="percentile", rng=0).confidence_interval
     assert (ours.low, ours.high) == pytest.approx(tuple(theirs), abs=0.015)
-
-
-def test_clustered_intervals_cover_the_truth_95_percent_of_the_time():
-    random, covered, effects = np.random.default_rng(0), 0, []
-    for _ in range(600):
-        items = random.integers(2, 20, size=60)
-        share = clustered_share(random.binomial(items, random.beta(2, 3, size=60)).astype(float), items.astype(float))
-        covered += share.low <= 0.4 <= share.high
-        effects.append(share.design_effect)
-    assert covered / 600 == pytest.approx(0.95, abs=0.025)
-    assert np.mean(effects) > 2.5
-
-
-def test_the_correction_undoes_known_error_rates():
-    # A true share of 0.2, found 70% of the time, with 20% false alarms, shows as 0.3.
-    observed = clustered_share(np.full(100, 3.0), np.full(100, 10.0))
-    corrected = corrected_share(observed, {"tp": 70, "fn": 30, "fp": 80, "tn": 320})
-    assert corrected.value == pytest.approx(0.2)
-    assert corrected.high - corrected.low > observed.high - observed.low
-    assert corrected_share(observed, {"tp": 0, "fn": 0, "fp": 1, "tn": 9}).value is None

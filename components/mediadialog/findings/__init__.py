@@ -1,1 +1,1 @@
-"""Shares and patterns of a corpus, with their intervals and examples."""
+"""From a labelled corpus to findings: shares, contrasts and trends with their intervals, and reviews."""

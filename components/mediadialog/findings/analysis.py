@@ -1,176 +1,126 @@
-"""The discourse analysis of a stored corpus."""
+"""The analysis of a study: counted, labelled, estimated and described."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import cast
 
-import numpy as np
 import polars as pl
 
-from mediadialog.discourse.exchanges import exchange_frame
 from mediadialog.discourse.label_files import LabelledExchange
-from mediadialog.discourse.stored_labels import Labels
-from mediadialog.discourse.turn_frame import scan_turns, turn_frame, vocabulary_sizes
-from mediadialog.findings import figures
-from mediadialog.findings.grouping import resolve_column, select_turns, with_speaker_columns
-from mediadialog.statistics.classification import confusion
-from mediadialog.workspace.errors import InputError
+from mediadialog.discourse.turn_frame import vocabulary_sizes
+from mediadialog.findings import counts, records
+from mediadialog.findings.confounding import dominated_groups
+from mediadialog.findings.contrasts import contrasts_of
+from mediadialog.findings.estimates import estimate_table, fit_shares
+from mediadialog.findings.grouping import Columns, Grouping, Selection
+from mediadialog.findings.labelled import Labelling, by_labeller, by_rule
+from mediadialog.findings.measures import FOLLOWED_UP, attributes_in
+from mediadialog.findings.methods import methods_paragraph
+from mediadialog.findings.quotations import attribute_quotations, pattern_quotations
+from mediadialog.findings.records import records_of
+from mediadialog.findings.result import Analysis
+from mediadialog.findings.review import review
+from mediadialog.findings.study import Study
+from mediadialog.findings.trends import trends_of
 
 DEFAULT_GROUPS = ("host", "program", "year")
-TABLES = ("questions", "roles", "patterns", "shares", "speakers")
-_QUOTATIONS = 4
+# How often a combative question is answered, and whether a dodge gets a follow-up.
+_ANSWERS = {"combative": "answered", "answered": FOLLOWED_UP}
 
 
-@dataclass(kw_only=True)
-class Analysis:
-    """Every figure is in `to_dict()`, and every table is a Polars frame in `tables()`."""
-
-    inputs: list[str]
-    where: list[str]
-    exclusions: list[str]
-    totals: dict[str, int]
-    roles: list[figures.Record]
-    patterns: list[figures.Record]
-    shares: list[figures.Record]
-    labeller: dict[str, Any] | None = None
-    validation: dict[str, dict[str, int]] = field(default_factory=dict)
-    quotations: dict[str, list[dict[str, str]]] = field(default_factory=dict)
-    interview: dict[str, Any] | None = None
-    questions: pl.DataFrame = field(default_factory=pl.DataFrame)
-
-    @property
-    def attributes(self) -> list[str]:
-        return list(self.labeller["kinds"]) if self.labeller else []
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "questions"}
-
-    def tables(self) -> dict[str, pl.DataFrame]:
-        rows = {"roles": self.roles, "patterns": self.patterns, "shares": self.shares}
-        rows |= {"speakers": self.interview["speakers"]} if self.interview else {}
-        return {"questions": self.questions.drop("row")} | {
-            name: pl.DataFrame(records, infer_schema_length=None) for name, records in rows.items() if records
-        }
-
-
-def analyze_corpus(
-    folder: Path,
+def analyze_study(
+    study: Study,
     *,
     inputs: Sequence[str],
     exclusions: Sequence[str] = (),
+    left_out: Mapping[str, int] = {},
     by: Sequence[str] = (),
     where: Sequence[str] = (),
-    types: Callable[[], Labels] | None = None,
-    sample: Sequence[LabelledExchange] = (),
+    labelling: Labelling | None = None,
+    sheet: Sequence[LabelledExchange] = (),
 ) -> Analysis:
-    """`types` is called only once there are questions to label, since it may load or train a model."""
-    everything = with_speaker_columns(turn_frame(folder), pl.read_parquet(folder / "speakers.parquet", glob=False))
-    groups = [resolve_column(name, everything) for name in by]
-    turns = select_turns(everything, where)
-    groups = groups or [name for name in DEFAULT_GROUPS if turns[name].drop_nulls().n_unique() > 1]
-    vocabulary = vocabulary_sizes(folder, turns)
-    questions = exchange_frame(folder, turns.filter("asks"))
-    own_columns = [name for name in turns.columns if name.startswith(("host_", "guest_")) and name not in questions]
-    questions = questions.join(turns.select("row", *own_columns), on="row", maintain_order="left")
+    """`exclusions` is all that reading changed or set aside, and `left_out` counts the files and episodes among it."""
+    # Names are checked before anything is labelled, and again once it is known which attributes there are.
+    expected = [*labelling.labeller.card.attributes, FOLLOWED_UP] if labelling else []
+    columns = study.naming([*expected, *(name for row in sheet for name in row.answers)])
+    for name in by:
+        columns.grouping(name)
+    turns = columns.selection(where).of(study.turns)
+    labelled = by_labeller(study, turns, labelling, sheet) if labelling else by_rule(study, turns)
+    exchanges, columns = labelled.exchanges, study.naming(attributes_in(labelled.exchanges))
+    selection = columns.selection(where)
+    questions = selection.questions(exchanges)
+
+    missing = study.left_out | {"turns outside the conditions": len(study.turns) - len(turns)} | labelled.left_out
+    unmarked = turns.filter(~pl.col("punctuated"))["episode"].n_unique()
+    noted = missing | {"episodes with no question marks, where the papers' rule goes by word order": unmarked}
+    vocabulary = vocabulary_sizes(study.folder, turns)
     analysis = Analysis(
         inputs=list(inputs),
         where=list(where),
-        exclusions=[*exclusions, *_own_exclusions(everything, turns)],
-        totals=figures.totals(turns) | {"vocabulary": vocabulary["all"]},
-        roles=figures.role_rows(turns, vocabulary),
-        patterns=figures.pattern_rows(turns),
-        shares=[],
-        questions=questions,
+        exclusions=[*exclusions, *(f"{what}: {count:,}" for what, count in noted.items() if count)],
+        left_out={what: count for what, count in (dict(left_out) | missing).items() if count},
+        totals=counts.totals(turns, host_questions=len(questions), vocabulary=vocabulary["all"]),
+        roles=counts.role_rows(turns, vocabulary),
+        patterns=counts.pattern_rows(turns),
+        cautions=labelled.cautions,
+        attributes=[name for name in attributes_in(exchanges) if name not in ("asks", FOLLOWED_UP)],
+        sample=labelled.sample,
+        validation=labelled.agreement,
+        questions=question_table(questions, study.columns),
     )
-    if types and len(questions):
-        labels = types()
-        analysis.labeller, columns = labels.card.model_dump(mode="json"), labels.label
-        analysis.questions = questions.hstack(columns(questions))
-        analysis.validation = _errors(sample, analysis.attributes, columns) if sample else {}
-    host_turns = turns.filter(pl.col("role") == "host")
-    for group in (None, *dict.fromkeys(groups)):
-        analysis.shares += figures.share_rows(host_turns, ["asks"], group)
-        if analysis.attributes:
-            analysis.shares += figures.share_rows(analysis.questions, analysis.attributes, group, analysis.validation)
-    analysis.quotations = _quotations(folder, turns, analysis.questions, analysis.attributes)
+    if labelled.labeller:
+        analysis.labeller = cast(records.LabellerCard, labelled.labeller.card.model_dump(mode="json"))
+    if len(exchanges):
+        _estimate(analysis, exchanges, groupings_of(by, columns, turns), selection)
+    if by:
+        analysis.cautions += dominated_groups(questions, groupings_of(by, columns, turns))
+    analysis.quotations = attribute_quotations(questions, analysis.attributes) | pattern_quotations(study.folder, turns)
     if analysis.totals["episodes"] == 1:
-        analysis.interview = _interview(folder, turns, analysis)
+        analysis.interview = review(study.folder, turns, questions, labelled.labeller)
+    analysis.methods = methods_paragraph(analysis)
     return analysis
 
 
-def _own_exclusions(everything: pl.DataFrame, turns: pl.DataFrame) -> list[str]:
-    counts = {
-        "turns outside the conditions": len(everything) - len(turns),
-        "episodes with no question marks, whose questions were found by word order": turns.filter(
-            ~pl.col("punctuated")
-        )["episode"].n_unique(),
-    }
-    return [f"{what}: {count:,}" for what, count in counts.items() if count]
+def groupings_of(by: Sequence[str], columns: Columns, turns: pl.DataFrame) -> list[Grouping]:
+    names = by or [name for name in DEFAULT_GROUPS if turns[name].drop_nulls().n_unique() > 1]
+    return list(dict.fromkeys(map(columns.grouping, names)))
 
 
-def _errors(
-    sample: Sequence[LabelledExchange], attributes: Sequence[str], columns: Callable[[pl.DataFrame], pl.DataFrame]
-) -> dict[str, dict[str, int]]:
-    """The labeller's confusion counts on the user's own random sample."""
-    predicted = columns(
-        pl.DataFrame([(q.history, q.question) for q in sample], schema=["history", "question"], orient="row")
+def question_table(questions: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
+    """The columns of questions.csv."""
+    context = dict.fromkeys(("id", "episode", "turn", *columns, "start", "history", "question", "answer"))
+    probabilities = [name for name in questions.columns if name.endswith("_probability")]
+    table = questions.select(*context, *attributes_in(questions), *probabilities)
+    return table.with_columns(pl.col(pl.Categorical).cast(pl.String))
+
+
+def _estimate(analysis: Analysis, exchanges: pl.DataFrame, groupings: Sequence[Grouping], selection: Selection) -> None:
+    given = selection.given
+    for grouping in (Grouping(), *groupings):
+        fits = fit_shares(exchanges, grouping, given)
+        analysis.estimates += records_of(estimate_table(fits), records.Share)
+        analysis.contrasts += (contrast for fit in fits for contrast in contrasts_of(fit))
+        analysis.trends += trends_of(exchanges, grouping, given)
+    analysis.shares = [_as_read(row, analysis) for row in analysis.estimates if row["n"]]
+    for column, attribute in _ANSWERS.items() if analysis.labeller and not given else ():
+        fits = fit_shares(exchanges, Grouping((column,), (column,)), attributes=[attribute])
+        analysis.answers += records_of(estimate_table(fits), records.Share)
+
+
+def _as_read(row: records.Share, analysis: Analysis) -> records.ReadShare:
+    reading = records.ReadShare(
+        by=row["by"],
+        group=row["group"],
+        measure=row["attribute"],
+        share=row["model_share"],
+        low=row["model_low"],
+        high=row["model_high"],
+        count=row["count"],
+        of=row["n"],
+        episodes=row["episodes"],
+        design_effect=row["design_effect"],
+        method=records.MODEL_READING if analysis.labeller else records.BY_RULE,
     )
-    errors = {}
-    for attribute in attributes:
-        labels = [question.label(attribute) for question in sample]
-        known = np.array([label is not None for label in labels])
-        if known.any():
-            cells = confusion(np.array(labels)[known].astype(bool), predicted[attribute].to_numpy()[known])
-            errors[attribute] = {name: int(cell.sum()) for name, cell in cells.items()}
-    if not errors:
-        raise InputError(f"The labelled sample has none of the labeller's attributes: {', '.join(attributes)}.")
-    return errors
-
-
-def _quotations(
-    folder: Path, turns: pl.DataFrame, questions: pl.DataFrame, attributes: Sequence[str]
-) -> dict[str, list[dict[str, str]]]:
-    """Examples drawn at random, and not the clearest, so that they show the labeller's errors too."""
-    quotations = {}
-    for attribute in attributes:
-        for name, holds in ((attribute, pl.col(attribute)), (f"not {attribute}", ~pl.col(attribute))):
-            drawn = questions.filter(holds).bottom_k(_QUOTATIONS, by="id").sort("id")
-            quotations[name] = drawn.select("episode", "host", text="question").to_dicts()
-    firsts = (
-        turns.select("row", "pattern")
-        .drop_nulls()
-        .sort(pl.col("row") * 2654435761)
-        .group_by("pattern", maintain_order=True)
-        .head(2)
-    )
-    for number, row in firsts.sort("pattern", "row").iter_rows():
-        first, reply, follow_up = scan_turns(folder).slice(row, 3).collect().to_dicts()
-        quotation = {
-            "episode": first["episode"],
-            "host": first["speaker"],
-            "text": first["text"],
-            "reply": reply["text"],
-            "follow_up": follow_up["text"],
-        }
-        quotations.setdefault(figures.PATTERNS[number], []).append(quotation)
-    return quotations
-
-
-def _interview(folder: Path, turns: pl.DataFrame, analysis: Analysis) -> dict[str, Any]:
-    episode = turns["episode"][0]
-    heading = pl.read_parquet(folder / "episodes.parquet", glob=False).filter(pl.col("episode") == episode)
-    texts = scan_turns(folder).filter(pl.col("episode") == episode).select("row", "text").collect()
-    labels = analysis.questions.select("row", "id", *analysis.attributes)
-    spoken = (
-        turns.select("row", "turn", "speaker", "role", "start", "words", "asks")
-        .join(texts, on="row")
-        .join(labels, on="row", how="left")
-    )
-    return {
-        **heading.select("episode", "title", "program", pl.col("date").cast(pl.String), "roles_from").row(
-            0, named=True
-        ),
-        "speakers": figures.speaker_rows(turns),
-        "turns": spoken.sort("turn").drop("row").to_dicts(),
-    }
+    if row["method"] in (records.POWERED, records.LABELS_ALONE):
+        reading |= {"corrected": row["share"], "corrected_low": row["low"], "corrected_high": row["high"]}
+    return reading

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -23,9 +24,11 @@ _STYLE: Any = {
     "font.size": 9,
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
+    "svg.fonttype": "none",  # text stays text, which a journal can edit and any script can be written in
     "svg.hashsalt": "mediadialog",  # the same data gives the same file
     "text.parse_math": False,  # a $ in a name stays a $
 }
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Plot(NamedTuple):
@@ -36,18 +39,26 @@ class Plot(NamedTuple):
     def uri(self) -> str:
         return f"data:image/svg+xml;base64,{base64.b64encode(self.svg.encode()).decode()}"
 
+    def _repr_svg_(self) -> str:
+        return self.svg
+
 
 @contextmanager
-def drawing(width: float, height: float) -> Iterator[Figure]:
+def drawing(width: float, height: float, *, fitted: bool = True) -> Iterator[Figure]:
+    """Fitting the margins to the text takes longer than drawing, so a plot of many panels sets its own."""
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield Figure(figsize=(width, height), layout="constrained")
+        yield Figure(figsize=(width, height), layout="constrained" if fitted else None)
 
 
 def finish(figure: Figure, name: str) -> Plot:
     stream = io.StringIO()
     figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
-    return Plot(name, stream.getvalue())
+    return Plot(name, _NOT_XML.sub("\ufffd", stream.getvalue()))
+
+
+def shortened(name: str, length: int) -> str:
+    return name if len(name) <= length else f"{name[: length - 1]}…"
 
 
 def dot_plot(
@@ -68,7 +79,7 @@ def dot_plot(
             axes.set_xlim(left=0 if from_zero else None)
             axes.grid(axis="x")
             axes.tick_params(axis="y", length=0)
-        grid[0].set_yticks(range(len(rows)), [row if len(row) <= 40 else f"{row[:39]}…" for row in rows])
+        grid[0].set_yticks(range(len(rows)), [shortened(row, 40) for row in rows])
         return finish(figure, name)
 
 

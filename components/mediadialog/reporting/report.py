@@ -5,16 +5,16 @@ from collections.abc import Mapping
 from mediadialog.drift.comparison import Drift, measure_drift, reply_features
 from mediadialog.evaluation import bleu
 from mediadialog.evaluation.config import SPACY_MODEL, SPACY_VERSION
-from mediadialog.findings.analysis import Analysis
+from mediadialog.findings.result import Analysis, read_analysis
 from mediadialog.linking.records import AscentSummary
 from mediadialog.parameters import Parameters
 from mediadialog.reporting import published
-from mediadialog.reporting.analysis_outputs import page_values
+from mediadialog.reporting.analysis_page import Display
 from mediadialog.reporting.gathering import Gathered, gather
 from mediadialog.reporting.pages import render
 from mediadialog.reporting.plots import Plot, line_plot
 from mediadialog.statistics.bootstrap import Estimate
-from mediadialog.workspace.outputs import read_json, write_json, write_text
+from mediadialog.workspace.outputs import write_json, write_text
 from mediadialog.workspace.paths import Workspace
 
 
@@ -23,12 +23,13 @@ def write_report(workspace: Workspace, parameters: Parameters) -> None:
     replies = found.generators.results[found.generators.best].replies()
     real, written = (reply_features([row[key] for row in replies]) for key in ("gold", "reply"))
     reply_drift = measure_drift(real, written, parameters.drift, workspace.reports / "reply-drift.html")
-    analysis = Analysis(**read_json(workspace.result("analysis", "summary.json")))
+    analysis = read_analysis(workspace.result("analysis", "summary.json"))
     page = render(
         "report.html",
         **vars(found),
         reply_drift=reply_drift,
-        **page_values(analysis),
+        analysis=analysis,
+        display=Display(analysis),
         uses_sample=parameters.uses_sample,
         labeller=parameters.labeller,
         published=published,
@@ -68,7 +69,7 @@ def _figures(found: Gathered, analysis: Analysis, reply_drift: Drift) -> dict[st
         "cross_domain": {name: values(row["perplexity"]) for name, row in found.cross_domain.items()},
         "corpus": analysis.totals,
         "patterns": {row["pattern"]: row["share"] for row in analysis.patterns},
-        "questions": {row["measure"]: row["share"] for row in analysis.shares if row["by"] == "all"},
+        "questions": {row["attribute"]: row["share"] for row in analysis.estimates if row["by"] == "all"},
         "drift": {"episodes": found.drift["drifted"], "replies": reply_drift["drifted"]},
         "split": found.split,
         "faulty_share": {table: verdict["share"] for table, verdict in found.quality["tables"].items()},

@@ -1,62 +1,87 @@
-"""Shares of items that come in clusters, such as questions in episodes."""
+"""Shares of items that come in clusters, such as questions in episodes, for many groups at once."""
 
-import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv, stdtrit
 
-from mediadialog.statistics.bootstrap import Estimate, Floats, estimate
+from mediadialog.statistics.bootstrap import Floats, divide
+
+Indices = NDArray[np.intp]
 
 FEWEST_CLUSTERS = 3
-_DRAWS = 4000
+_TAIL = 0.025
 
 
-class Share(NamedTuple):
-    share: float | None
-    low: float | None
-    high: float | None
-    hits: int
-    items: int
-    clusters: int
-    design_effect: float | None
+class Cells(NamedTuple):
+    """An entry for each group's part of each cluster. A share is a group's `hits` over its `items`."""
 
-    @property
-    def estimate(self) -> Estimate:
-        return Estimate(self.share, self.low, self.high)
+    group: Indices
+    cluster: Indices
+    hits: Floats
+    items: Floats
+
+    def total(self, values: Floats) -> Floats:
+        return np.bincount(self.group, values).astype(float)
 
 
-def clustered_share(hits: Floats, items: Floats) -> Share:
-    """From each cluster's counts: Wilson's 95% interval on the effective sample size, with Student's t."""
-    from scipy.special import stdtrit
+class Shares(NamedTuple):
+    """An entry a group, NaN where there is none. `errors` has one a cell: its part in its group's error."""
 
-    found, total, clusters = int(hits.sum()), int(items.sum()), int(np.count_nonzero(items))
-    if clusters < FEWEST_CLUSTERS:
-        return Share(found / total if total else None, None, None, found, total, clusters, None)
-    share = found / total
-    variance = clusters / (clusters - 1) * float(np.square(hits - share * items).sum()) / total**2
-    effect = max(1.0, variance * total / (share * (1 - share))) if 0 < found < total else 1.0
-    spread = float(stdtrit(clusters - 1, 0.975)) ** 2 * effect / total
-    centre, half = share + spread / 2, math.sqrt(spread * share * (1 - share) + spread**2 / 4)
-    low, high = max(0.0, (centre - half) / (1 + spread)), min(1.0, (centre + half) / (1 + spread))
-    return Share(share, min(low, share), max(high, share), found, total, clusters, effect)
+    share: Floats
+    low: Floats
+    high: Floats
+    errors: Floats
 
 
-def corrected_share(observed: Share, errors: Mapping[str, int]) -> Estimate:
-    """Rogan and Gladen's correction for a classifier whose confusion counts on a random sample are `errors`.
+def student(degrees: Floats) -> Floats:
+    """How many standard errors a 95% interval reaches."""
+    distinct, places = np.unique(np.maximum(np.nan_to_num(degrees), 1).round(), return_inverse=True)
+    return stdtrit(distinct, 1 - _TAIL)[places]
 
-    The interval covers the uncertainty of the error rates as well as that of the share.
-    """
-    tp, fp, fn, tn = (errors[cell] for cell in ("tp", "fp", "fn", "tn"))
-    if observed.share is None or not (tp + fn and fp + tn) or tp / (tp + fn) <= fp / (fp + tn):
-        return Estimate(None)
-    random = np.random.default_rng(0)
 
-    def rate(yes: float, no: float) -> Floats:
-        return np.concatenate([[yes / (yes + no)], random.beta(yes + 0.5, no + 0.5, _DRAWS)])
+def score_interval(share: Floats, size: Floats, degrees: Floats) -> tuple[Floats, Floats]:
+    """Wilson's, for an effective sample size."""
+    spread = divide(student(degrees) ** 2, size)
+    centre, half = share + spread / 2, np.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    return np.clip((centre - half) / (1 + spread), 0, share), np.clip((centre + half) / (1 + spread), share, 1)
 
-    effect = observed.design_effect or 1
-    seen = rate(observed.hits / effect, (observed.items - observed.hits) / effect)
-    found, false_alarms = rate(tp, fn), rate(fp, tn)
-    corrected = estimate(np.clip((seen - false_alarms) / np.maximum(found - false_alarms, 1e-9), 0, 1))
-    return corrected if observed.low is not None else Estimate(corrected.value)
+
+def exact_interval(share: Floats, size: Floats) -> tuple[Floats, Floats]:
+    """Clopper and Pearson's, for an effective sample size."""
+    hits, misses = share * size, (1 - share) * size
+    return (
+        np.where(share <= 0, 0, betaincinv(hits, misses + 1, _TAIL)),
+        np.where(share >= 1, 1, betaincinv(hits + 1, misses, 1 - _TAIL)),
+    )
+
+
+def cluster_counts(cells: Cells) -> Floats:
+    return cells.total((cells.items > 0).astype(float))
+
+
+def cluster_degrees(cells: Cells) -> Floats:
+    """Degrees of freedom. A few long episodes among many short ones count as few."""
+    return divide(cells.total(cells.items) ** 2, cells.total(cells.items**2)) - 1
+
+
+def cluster_variance(cells: Cells, errors: Floats) -> Floats:
+    clusters = cluster_counts(cells)
+    return divide(clusters, clusters - 1) * cells.total(errors**2)
+
+
+def design_effects(cells: Cells, shares: Shares) -> Floats:
+    """How many items it takes to tell as much as one that is independent of the rest."""
+    independent = divide(shares.share * (1 - shares.share), cells.total(cells.items))
+    effect = np.fmax(1, divide(cluster_variance(cells, shares.errors), independent))
+    return np.where(cluster_counts(cells) < FEWEST_CLUSTERS, np.nan, effect)
+
+
+def clustered_shares(cells: Cells) -> Shares:
+    """Of counted items: Wilson's 95% interval on the effective sample size, with Student's t."""
+    items = cells.total(cells.items)
+    share = divide(cells.total(cells.hits), items)
+    errors = np.nan_to_num(divide(cells.hits - share[cells.group] * cells.items, items[cells.group]))
+    size = items / design_effects(cells, Shares(share, share, share, errors))
+    return Shares(share, *score_interval(share, size, cluster_degrees(cells)), errors)

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Depends, Query
 from mediadialog.api.analyze import analyze
 from mediadialog.api.suggest import suggest
 from mediadialog.corpus.records import DateOrder
-from mediadialog.reporting.analysis_outputs import analysis_page
 from mediadialog.suggestion.records import Suggestions
 from mediadialog.web.uploads import as_file, read_body
 from mediadialog.workspace.errors import InputError
@@ -28,10 +27,10 @@ def transcript_routes(workspace: Workspace | None) -> APIRouter:
         with busy, as_file(name, body) as path:
             labeller = workspace.trained_labeller() if workspace else None
             analysis = analyze(
-                path, hosts=[host] if host else [], types=types, labeller=labeller, date_order=date_order
+                path, hosts=[host] if host else [], types=types, labeller=labeller, date_order=date_order, cache=False
             )
             speakers = analysis.interview["speakers"] if analysis.interview else []
-            return {"page": analysis_page(analysis), "speakers": speakers}
+            return {"page": analysis.page(), "speakers": speakers}
 
     @routes.post("/suggest", response_model=None)
     def suggest_next(

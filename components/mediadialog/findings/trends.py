@@ -1,0 +1,59 @@
+"""Shares over time, as straight lines."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import polars as pl
+
+from mediadialog.findings.estimates import Fit, fit_shares
+from mediadialog.findings.grouping import Grouping
+from mediadialog.findings.measures import Event
+from mediadialog.findings.records import BY_RULE, MODEL_READING, POWERED, Trend
+from mediadialog.statistics.bootstrap import Floats
+from mediadialog.statistics.comparisons import fit_line
+
+MOST_LINES = 6
+_BAND_POINTS = 21
+
+
+def trends_of(exchanges: pl.DataFrame, grouping: Grouping, given: Sequence[Event] = ()) -> Iterator[Trend]:
+    """A line for each attribute, and in a cross for each of the first groups of the other columns.
+
+    Labels correct a whole line at once, so it needs no more of them than one group does.
+    """
+    if not grouping.time or (dated := exchanges.filter(pl.col(grouping.time).is_not_null())).is_empty():
+        return
+    in_years = pl.col("year") + ((pl.col("date").dt.month() - 0.5) / 12 if grouping.time != "year" else 0.0)
+    episodes = dated.select("episode", "year", "date").unique("episode").select("episode", time=in_years)
+    lines = grouping._replace(columns=tuple(column for column in grouping.columns if column != grouping.time))
+    fits = fit_shares(dated, lines, given)
+    placed = fits[0].tally.episodes.to_frame().join(episodes, on="episode", maintain_order="left")
+    for fit in fits:
+        for group in range(min(len(fit.tally.groups), MOST_LINES)):
+            if trend := _trend(fit, group, placed["time"].to_numpy(), grouping.name):
+                yield trend
+
+
+def _trend(fit: Fit, group: int, times: Floats, by: str) -> Trend | None:
+    method, counted = fit.methods[group], fit.counted
+    cells = fit.corrected.cells if fit.corrected and method == POWERED else counted
+    own, seen = counted.group == group, (counted.group == group) & (counted.items > 0)
+    if not seen.any() or not (line := fit_line(times[own], cells.hits[own], cells.items[own])):
+        return None
+    periods, period = np.unique(times[seen], return_inverse=True)
+    items, hits = (np.bincount(period, values[seen]) for values in (counted.items, counted.hits))
+    slope = line.change
+    return Trend(
+        attribute=fit.attribute,
+        by=by,
+        group=fit.tally.groups["group"][group],
+        n=round(items.sum()),
+        first=float(periods[0]),
+        last=float(periods[-1]),
+        slope=slope.value,
+        low=slope.low,
+        high=slope.high,
+        method=method if method in (POWERED, BY_RULE) else MODEL_READING,
+        line=[(time, *line.at(time)) for time in np.linspace(periods[0], periods[-1], _BAND_POINTS).tolist()],
+        points=list(zip(periods.tolist(), (hits / items).tolist(), items.astype(int).tolist(), strict=True)),
+    )
