@@ -45,7 +45,7 @@ def check(
         check_destinations([page], inputs)
     limits = {} if max_share is None else dict.fromkeys(ValidationConfig.model_fields, max_share)
     with tempfile.TemporaryDirectory() as folder:
-        parse_corpus(reading, paths, as_paths(articles), Path(folder))
+        parse_corpus(reading, paths, as_paths(articles), Path(folder), lists_doubts=True)
         verdict = examine(Path(folder), ValidationConfig(**limits), SplitConfig())
     if docs:
         write_data_docs(verdict, Path(docs))

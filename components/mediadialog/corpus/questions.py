@@ -9,7 +9,8 @@ from collections.abc import Iterable
 
 _AUXILIARY = r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|have|had)(?:n['’]t)?|won['’]t|can['’]t"
 _WH = r"(?:what|how|why|when|where|who|whom|whose|which)"
-_LEAD_IN = r"(?:(?:so|and|but|well|now|okay|ok|right|then|um|uh|yeah|i mean|you know)[, ]+)*"
+# Bounded, or a long run of them would be read again from each of its words.
+_LEAD_IN = r"(?:(?:so|and|but|well|now|okay|ok|right|then|um|uh|yeah|i mean|you know)[, ]{1,4}){0,4}"
 _START = rf"(?:^|[.!:;]\s+|\b(?:so|and|but|well|okay|um|uh|me|mean)[, ]+){_LEAD_IN}"
 _SUBJECT = r"(?:you|we|they|he|she|there|i)"
 

@@ -14,17 +14,6 @@ DateOrder = Literal["dmy", "mdy"]
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
 
 
-class Line(NamedTuple):
-    """A paragraph, cue or row as found. With no label, it continues the line before."""
-
-    label: str | None
-    text: str
-    start: float | None = None
-    end: float | None = None
-    role: Role | None = None
-    kind: SpeakerKind | None = None
-
-
 class Turn(NamedTuple):
     """One speaker's unbroken run, merged from `lines` lines. `seconds` is the time spoken, without the gaps."""
 
@@ -50,8 +39,8 @@ class CastMember(NamedTuple):
 
 
 def append_turn(turns: list[Turn], turn: Turn) -> None:
-    """Adds a turn, joining it to the last one when the speaker has not changed."""
-    if turns and turns[-1].speaker == turn.speaker:
+    """Adds a turn, joining it to the last one when the speaker has not changed. A clip of them stays apart."""
+    if turns and turns[-1].speaker == turn.speaker and (turns[-1].kind == "clip") == (turn.kind == "clip"):
         last = turns.pop()
         seconds = None if last.seconds is None or turn.seconds is None else round(last.seconds + turn.seconds, 3)
         turn = last._replace(
@@ -73,11 +62,6 @@ class Heading:
     url: str | None = None
     split: Split | None = None
     metadata: dict[str, str] = field(default_factory=dict)
-
-
-class Transcript(NamedTuple):
-    heading: Heading
-    lines: list[Line]
 
 
 @dataclass(slots=True, kw_only=True)

@@ -4,14 +4,21 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from mediadialog.workspace.errors import InputError
+
 EMPTY_TURN = "empty turn"
 DUPLICATE_TURN = "duplicate turn"
 MISSED_LABEL = "missed speaker label"
 NO_SPEAKER = "speech with no speaker"
 UNREADABLE_FILE = "unreadable file"
+DOUBTED_FILE = "file not understood"
 MALFORMED_RECORD = "malformed record"
 
 Table = Literal["files", "episodes", "turns", "articles"]
+
+
+class DoubtedFile(InputError):
+    """A file was read, but what came out is not like a conversation."""
 
 
 class Finding(NamedTuple):
@@ -29,6 +36,10 @@ class Ledger:
     findings: list[Finding] = field(default_factory=list)
     notes: Counter[str] = field(default_factory=Counter)
     files_read: int = 0
+
+    @property
+    def doubted_files(self) -> int:
+        return sum(finding.reason == DOUBTED_FILE for finding in self.findings)
 
     def summary(self) -> list[str]:
         faults = Counter((f.reason, f.action) for f in self.findings if f.table != "files")

@@ -19,8 +19,10 @@ from mediadialog.workspace.tables import read_records, table_from_rows, write_ta
 _FINDINGS = pa.schema(dict.fromkeys(Finding._fields, pa.string()))
 
 
-def parse_corpus(reading: Reading, transcripts: Sources, articles: Sequence[Path], folder: Path) -> None:
-    write_episodes(folder, reading.episodes(transcripts))
+def parse_corpus(
+    reading: Reading, transcripts: Sources, articles: Sequence[Path], folder: Path, *, lists_doubts: bool = False
+) -> None:
+    write_episodes(folder, reading.episodes(transcripts, lists_doubts=lists_doubts))
     write_articles(
         folder / "articles.parquet", read_articles(articles, reading.ledger, reading.options.get("date_order"))
     )

@@ -5,27 +5,50 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NotRequired, TypedDict, cast
 
-from mediadialog.corpus.records import Episode
+from mediadialog.corpus.records import Episode, Role, SpeakerKind
 from mediadialog.ingest.readers.rows import FORMULA_OPENERS
 from mediadialog.workspace.errors import InputError
 
-COLUMNS = ("episode", "turn", "speaker", "role", "kind", "text", "start", "end", "date", "program", "title", "url")
+
+class TurnRecord(TypedDict):
+    """A key whose value is unknown is left out. The columns of the episode's metadata follow these."""
+
+    episode: str
+    turn: int
+    speaker: str
+    role: Role
+    kind: NotRequired[SpeakerKind]
+    text: str
+    start: NotRequired[float]
+    end: NotRequired[float]
+    date: NotRequired[str]
+    program: NotRequired[str]
+    title: NotRequired[str]
+    url: NotRequired[str]
 
 
-def _heading(episode: Episode) -> dict[str, Any]:
-    date = episode.date and episode.date.isoformat()
-    return {"date": date, "program": episode.program, "title": episode.title, "url": episode.url}
+COLUMNS = tuple(TurnRecord.__annotations__)
 
 
-def turn_records(episodes: Iterable[Episode]) -> Iterator[dict[str, Any]]:
-    """One record a turn, without the keys whose values are unknown."""
+def with_metadata(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys((*COLUMNS, *names)))
+
+
+def _heading(episode: Episode) -> dict[str, str | None]:
+    date = episode.date.isoformat() if episode.date else None
+    own = {name: value for name, value in episode.metadata.items() if name not in COLUMNS}
+    return {"date": date, "program": episode.program, "title": episode.title, "url": episode.url} | own
+
+
+def turn_records(episodes: Iterable[Episode]) -> Iterator[TurnRecord]:
     for episode in episodes:
-        heading = _heading(episode).values()
+        heading = {key: value for key, value in _heading(episode).items() if value is not None}
         for index, turn in enumerate(episode.turns):
-            values = (episode.id, index, turn.speaker, turn.role, turn.kind, turn.text, turn.start, turn.end, *heading)
-            yield {key: value for key, value in zip(COLUMNS, values, strict=True) if value is not None}
+            values = (episode.id, index, turn.speaker, turn.role, turn.kind, turn.text, turn.start, turn.end)
+            known = {key: value for key, value in zip(COLUMNS, values, strict=False) if value is not None}
+            yield cast(TurnRecord, known | heading)
 
 
 def write_json_lines(records: Iterable[Mapping[str, Any]], stream: IO[str]) -> None:
@@ -62,17 +85,18 @@ def write_xlsx(records: Iterable[Mapping[str, Any]], columns: Sequence[str], pat
                     )
 
 
-def write_parquet(episodes: Iterable[Episode], path: Path) -> None:
+def write_parquet(episodes: Iterable[Episode], columns: Sequence[str], path: Path) -> None:
     import pyarrow as pa
 
     from mediadialog.corpus.store import EPISODES, TURNS
     from mediadialog.workspace.tables import row_writer
 
-    schema = pa.schema([(TURNS if name in TURNS.names else EPISODES).field(name) for name in COLUMNS])
+    own = [(TURNS if name in TURNS.names else EPISODES).field(name) for name in COLUMNS]
+    schema = pa.schema([*own, *(pa.field(name, pa.string()) for name in columns[len(own) :])])
     with row_writer(path, schema) as writer:
         for episode in episodes:
-            records = (record | {"date": episode.date} for record in turn_records([episode]))
-            writer.extend([record.get(column) for column in COLUMNS] for record in records)
+            records = ({**record, "date": episode.date} for record in turn_records([episode]))
+            writer.extend([record.get(column) for column in columns] for record in records)
 
 
 def write_convokit(episodes: Iterable[Episode], folder: Path) -> None:
@@ -104,7 +128,7 @@ def write_convokit(episodes: Iterable[Episode], folder: Path) -> None:
     index = {
         "utterances-index": {"episode": text, "order": whole, "role": text, "kind": text, "start": real, "end": real},
         "speakers-index": {"name": text},
-        "conversations-index": dict.fromkeys(("date", "program", "title", "url"), text),
+        "conversations-index": {name: text for entry in conversations.values() for name in entry["meta"]},
         "overall-index": {},
         "version": 1,
         "vectors": [],

@@ -31,7 +31,7 @@ def turn_frame(folder: Path, ledger: Ledger) -> pl.DataFrame:
 
 def episode_frame(folder: Path, ledger: Ledger, split: SplitConfig) -> pl.DataFrame:
     # Oldest first, so that of two copies the rerun is the one set aside.
-    episodes = read_frame(folder / "episodes.parquet")
+    episodes = read_frame(folder / "episodes.parquet", ["episode", "date", "split", "host", "turns", "unreadable_date"])
     episodes = episodes.sort("date", nulls_last=True, maintain_order=True).with_row_index("owner")
     owners = episodes.select("episode", "owner")
     prints = [
@@ -39,7 +39,7 @@ def episode_frame(folder: Path, ledger: Ledger, split: SplitConfig) -> pl.DataFr
         for batch in open_table(folder / "turns.parquet").iter_batches(1 << 16, columns=["episode", "text"])
     ]
     copies = {}
-    for pair in near_duplicates(pl.concat(prints)).iter_rows():
+    for pair in near_duplicates(pl.concat(prints)).iter_rows() if prints else ():
         copy, original = rows = [episodes.row(owner, named=True) for owner in pair]
         splits = [assign_split(row["episode"], row["date"], row["split"], split) for row in rows]
         where = f"across splits, {splits[0]} and {splits[1]}" if splits[0] != splits[1] else f"both in {splits[0]}"

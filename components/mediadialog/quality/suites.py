@@ -31,7 +31,7 @@ def rules_for(table: Table) -> list[Rule]:
         return Rule(fault, expect.ExpectColumnValuesToNotBeInSet(column="reading_fault", value_set=[fault]))
 
     if table == "files":
-        return [free_of(ledger.UNREADABLE_FILE)]
+        return [free_of(ledger.UNREADABLE_FILE), free_of(ledger.DOUBTED_FILE)]
     if table == "turns":
         return [
             *map(free_of, (ledger.EMPTY_TURN, ledger.DUPLICATE_TURN, ledger.MISSED_LABEL, ledger.NO_SPEAKER)),

@@ -1,21 +1,23 @@
-"""WebVTT and SRT: voice tags, Zoom's `Name:` prefixes, and Teams' name lines."""
+"""WebVTT and SRT: voice tags, Teams' name lines, or labels in the text of the cues."""
 
 import html
 import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from mediadialog.corpus.records import Line
 from mediadialog.ingest.dates import read_seconds
-from mediadialog.ingest.readers.typed_labels import split_labels
-from mediadialog.ingest.speakers.labels import UNKNOWN_SPEAKER
+from mediadialog.ingest.layout.rows import Row, ends_sentence
+from mediadialog.ingest.layout.script import Script, read_cues
+from mediadialog.ingest.speakers.vocabulary import UNKNOWN_SPEAKER
+from mediadialog.ingest.transcript import Line, Removed
 from mediadialog.workspace.errors import InputError
 
 TIMING = re.compile(r"^[ \t]*(\d[\d:.,]*)[ \t]*-->[ \t]*(\d[\d:.,]*)(?:[ \t].*)?$", re.MULTILINE)
 
-_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]+)>")
+_VOICE = re.compile(r"<v(?:\.[^\s>]{0,200})?\s([^<>]{1,300})>")
 _MARKUP = re.compile(r"</?(?:v|c|i|b|u|lang|ruby|rt|font)(?:[. ][^<>]*)?>|<\d[\d:.]*>|\{\\an\d\}")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+_BROKEN_TIMING = re.compile(r"\d+:\d[\d:.,]*\s*(?:->|--+>?)[\s\d:.,]*")
 
 
 class Cue(NamedTuple):
@@ -24,37 +26,46 @@ class Cue(NamedTuple):
     rows: list[str]
 
 
-def caption_lines(text: str, name: str) -> list[Line]:
-    cues = _cues(text, name)
+def caption_script(text: str, name: str, removed: Removed, pattern: re.Pattern[str] | None) -> Script:
+    cues = _unrolled(_cues(text, name), removed)
     if any(_VOICE.search(row) for cue in cues for row in cue.rows):
-        return mark_unattributed([line for cue in cues for line in _voiced_lines(cue)])
+        return Script(mark_unattributed([line for cue in cues for line in _voiced_lines(cue)]), "voice tags", "exact")
     if _names_stand_alone(cues):
-        return [Line(cue.rows[0], " ".join(cue.rows[1:]), cue.start, cue.end) for cue in cues]
-    rows = iter(split_labels([_plain(row) for cue in cues for row in cue.rows]))
-    lines: list[Line] = []
-    for cue in cues:
-        for index in range(len(cue.rows)):
-            label, speech, _ = next(rows)
-            if index and not label:
-                lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {speech}".strip())
-            else:
-                lines.append(Line(label, speech, cue.start, cue.end))
-    return mark_unattributed(lines)
+        lines = [Line(cue.rows[0], " ".join(cue.rows[1:]), cue.start, cue.end) for cue in cues]
+        return Script(lines, "a name above each cue", "exact")
+    script = read_cues(
+        [Row(plain, cue.start, cue.end) for cue in cues for row in cue.rows if (plain := _plain(row))], pattern
+    )
+    lines = []
+    for line in script.lines:
+        if lines and not line.label and line[2:4] == lines[-1][2:4]:  # the same cue
+            lines[-1] = lines[-1]._replace(text=f"{lines[-1].text} {line.text}")
+        else:
+            lines.append(line)
+    return script._replace(lines=mark_unattributed(lines))
 
 
 def mark_unattributed(lines: list[Line]) -> list[Line]:
-    """Where a source labels every cue, and not just changes, an unlabelled cue is nobody's that we know."""
+    """Where a source labels every cue, and not just changes, an unlabelled cue is nobody's that we know.
+
+    That is unless it finishes the sentence before.
+    """
     repeats = sum(bool(first.label) and first.label == second.label for first, second in pairwise(lines))
     unlabelled = sum(not line.label for line in lines)
-    if repeats <= unlabelled:
+    if repeats <= unlabelled or not unlabelled:
         return lines
-    return [line if line.label else line._replace(label=UNKNOWN_SPEAKER) for line in lines]
+    punctuated = sum(ends_sentence(line.text) for line in lines) > len(lines) / 2
+    return [
+        line
+        if line.label or (punctuated and before and not ends_sentence(before.text))
+        else line._replace(label=UNKNOWN_SPEAKER)
+        for before, line in zip([None, *lines], lines, strict=False)
+    ]
 
 
 def _cues(text: str, name: str) -> list[Cue]:
     rows = [row.strip() for row in text.split("\n")]
     timings = [TIMING.match(row) for row in rows]
-    numbered = any(timing and rows[index - 1].isdigit() for index, timing in enumerate(timings))
     cues: list[Cue] = []
     in_note = False
     for index, (row, timing) in enumerate(zip(rows, timings, strict=True)):
@@ -63,15 +74,29 @@ def _cues(text: str, name: str) -> list[Cue]:
         in_note = bool(row) and not timing and (in_note or (after_blank and bool(_NOT_A_CUE.match(row))))
         if timing:
             cues.append(Cue(_cue_time(timing[1]), _cue_time(timing[2]), []))
-        elif re.fullmatch(r"\d+:\d[\d:.,]*\s*-+>?[\s\d:.,]*", row):
+        elif _BROKEN_TIMING.fullmatch(row):
             raise InputError(f"{name}, line {index + 1}: the cue's times are broken. The file may be truncated.")
-        elif before_timing and (row.isdigit() if numbered else after_blank and bool(cues and cues[-1].rows)):
+        elif before_timing and (row.isdigit() or (after_blank and (" " not in row or bool(cues and cues[-1].rows)))):
             continue  # the next cue's identifier
         elif row and cues and not in_note:
             cues[-1].rows.append(row)
-    if cues and not cues[-1].rows:
-        raise InputError(f"{name} ends in a cue with no text. The file is truncated; export it again.")
     return [cue for cue in cues if cue.rows]
+
+
+def _unrolled(cues: list[Cue], removed: Removed) -> list[Cue]:
+    """Rolling captions open each cue with the rows that closed the one before."""
+
+    def overlap(before: Cue, cue: Cue) -> int:
+        if len(before.rows) + len(cue.rows) > 12:
+            return 0
+        shown, rows = [_MARKUP.sub("", row) for row in before.rows], [_MARKUP.sub("", row) for row in cue.rows]
+        return next((count for count in range(len(rows), 0, -1) if rows[:count] == shown[-count:]), 0)
+
+    overlaps = [0, *(overlap(before, cue) for before, cue in pairwise(cues))]
+    if sum(map(bool, overlaps)) < max(3, len(cues) / 2) or all(len(cue.rows) == 1 for cue in cues):
+        return cues
+    removed.add("repeated lines of rolling captions", _plain(cues[0].rows[0]), sum(overlaps))
+    return [cue._replace(rows=cue.rows[count:]) for cue, count in zip(cues, overlaps, strict=True) if cue.rows[count:]]
 
 
 def _cue_time(stamp: str) -> float | None:

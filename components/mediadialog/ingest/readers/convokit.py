@@ -4,20 +4,21 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mediadialog.corpus.records import DateOrder, Line, Transcript
 from mediadialog.ingest.dates import read_seconds
+from mediadialog.ingest.episode_dates import EpisodeDates
 from mediadialog.ingest.readers.files import LARGEST_TABLE, File
 from mediadialog.ingest.readers.headings import make_heading, without_markup
 from mediadialog.ingest.readers.json_records import json_records
 from mediadialog.ingest.readers.rows import cell_text
-from mediadialog.ingest.speakers.labels import ROLE_WORDS
+from mediadialog.ingest.speakers.vocabulary import ROLE_WORDS
+from mediadialog.ingest.transcript import Line, Transcript
 from mediadialog.workspace.errors import InputError
 
 CONVOKIT_MARKERS = {"utterances.jsonl", "conversations.json"}
 CONVOKIT_FILES = CONVOKIT_MARKERS | {"speakers.json", "users.json", "corpus.json", "index.json"}
 
 
-def read_convokit(files: Mapping[str, File], order: DateOrder | None) -> Iterator[Transcript]:
+def read_convokit(files: Mapping[str, File], dates: EpisodeDates) -> Iterator[Transcript]:
     speakers = _metadata(files.get("speakers.json") or files.get("users.json"))
     conversations = _metadata(files["conversations.json"])
     utterances = files["utterances.jsonl"]
@@ -38,7 +39,7 @@ def read_convokit(files: Mapping[str, File], order: DateOrder | None) -> Iterato
         _, first, conversation, _ = entries[0]
         fields = conversations.get(first) or conversations.get(conversation, {})
         fields = fields | {"title": without_markup(fields.get("title"))}
-        yield Transcript(make_heading(episode, utterances.name, fields, order), [entry[3] for entry in entries])
+        yield Transcript(make_heading(episode, utterances.name, fields, dates), [entry[3] for entry in entries])
 
 
 def _line(speaker: str, text: str, meta: Mapping[str, Any]) -> Line:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from mediadialog.corpus.records import Heading, Line, Split, Transcript
+from mediadialog.corpus.records import Heading, Split
 from mediadialog.ingest.readers.files import File
 from mediadialog.ingest.readers.headings import SPLIT_NAMES
+from mediadialog.ingest.transcript import Line, Transcript
 from mediadialog.workspace.errors import InputError
 
 DAILYDIALOG_END = "__eou__"
@@ -34,6 +35,11 @@ def read_dailydialog(text: str, file: File) -> Iterator[Transcript]:
         turns = [turn for turn in row.split(DAILYDIALOG_END) if turn.strip()]
         heading = Heading(id=f"{file.stem}-{number}", source=file.name, split=_split_in_name(file))
         yield Transcript(heading, [Line("AB"[index % 2], _close_up(turn)) for index, turn in enumerate(turns)])
+
+
+def is_switchboard(file: File) -> bool:
+    with file.open() as stream:
+        return bool(SWITCHBOARD_ROW.fullmatch(stream.readline(1 << 14).decode(errors="replace").strip("\ufeff\r\n")))
 
 
 def read_switchboard(text: str, file: File) -> Iterator[Transcript]:

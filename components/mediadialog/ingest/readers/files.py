@@ -3,11 +3,13 @@
 Archives are read in place and never unpacked, so no member's name can reach the file system.
 """
 
+import builtins
 import bz2
 import csv
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,6 +18,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from bs4.dammit import UnicodeDammit
+
+from mediadialog.ingest.inputs import storable
 from mediadialog.workspace.errors import InputError
 
 MB = 1 << 20
@@ -28,7 +33,10 @@ _HIGHEST_COMPRESSION = 200
 MEDIA_SUFFIXES = (".mp3", ".m4a", ".mp4", ".mov", ".wav", ".flac", ".ogg", ".webm", ".png", ".jpg", ".jpeg")
 
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-_DAMAGE = (EOFError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, gzip.BadGzipFile)
+# Letters in UTF-8, or whole words in another alphabet, neither of which Windows-1252 text has.
+_NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xff][\xa1-\xff]{5}")
+_OPENING = 16 * MB
+_DAMAGE = (EOFError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, NotImplementedError, gzip.BadGzipFile)
 
 
 @dataclass(frozen=True)
@@ -40,12 +48,13 @@ class File:
     id: str
     depth: int = 0
     archives: int = 0
+    encoding: str | None = None
 
     @classmethod
-    def at(cls, path: Path) -> "File":
+    def at(cls, path: Path, encoding: str | None = None) -> "File":
         if not path.exists():
-            raise InputError(f"{path} does not exist. Check the path.")
-        return cls(path, str(path), "" if path.is_dir() else path.name)
+            raise InputError(f"{storable(str(path))} does not exist. Check the path.")
+        return cls(path, storable(str(path)), "" if path.is_dir() else storable(path.name), encoding=encoding)
 
     @property
     def _plain_path(self) -> PurePosixPath:
@@ -74,17 +83,21 @@ class File:
     def children(self) -> list["File"]:
         if self.depth >= DEEPEST_FOLDER:
             raise InputError(f"{self.name}: folders nest over {DEEPEST_FOLDER} deep. Move the files up.")
-        entries = [entry for entry in self.entry.iterdir() if not _is_clutter(entry.name)]
+        entries = {storable(entry.name): entry for entry in self.entry.iterdir() if not _is_clutter(entry.name)}
         return [
-            File(
-                entry, f"{self.name}/{entry.name}", f"{self.id}/{entry.name}".lstrip("/"), self.depth + 1, self.archives
+            replace(
+                self,
+                entry=entries[name],
+                name=f"{self.name}/{name}",
+                id=f"{self.id}/{name}".lstrip("/"),
+                depth=self.depth + 1,
             )
-            for entry in sorted(entries, key=lambda entry: entry.name)
+            for name in sorted(entries)
         ]
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        self._check_size(self.size, LARGEST_STREAM)
+        self.check_size(self.size, LARGEST_STREAM)
         with ExitStack() as stack:
             stream: Any = stack.enter_context(self.entry.open("rb"))
             if decompress := _DECOMPRESSORS.get(PurePosixPath(self.entry.name).suffix.lower()):
@@ -100,10 +113,10 @@ class File:
             yield replace(self, entry=zipfile.Path(archive), id=inside, archives=self.archives + 1)
 
     def bytes(self, limit: int = LARGEST_DOCUMENT) -> bytes:
-        self._check_size(self.size, limit)
+        self.check_size(self.size, limit)
         with self.open() as stream:
             content = stream.read(limit + 1)
-        self._check_size(len(content), limit)
+        self.check_size(len(content), limit)
         return content
 
     def office_document(self, limit: int) -> IO[Any]:
@@ -113,18 +126,50 @@ class File:
         return content
 
     def text(self, limit: int = LARGEST_DOCUMENT) -> str:
-        from bs4.dammit import UnicodeDammit
+        return self._decoded(self.bytes(limit))[0].replace("\r\n", "\n").replace("\r", "\n")
 
-        decoded = UnicodeDammit(self.bytes(limit), user_encodings=["utf-8", "windows-1252"]).unicode_markup
-        if decoded is None or "\0" in decoded[:4096]:
+    @contextmanager
+    def lines(self, limit: int) -> Iterator[tuple[str, Iterator[str]]]:
+        """The opening of a text that may be too large to hold, which decides its encoding, and all its lines."""
+        self.check_size(self.size, limit)
+        with self.open() as stream:
+            opening = stream.read(_OPENING)
+        text, encoding = self._decoded(opening[: opening.rfind(b"\n")] if len(opening) == _OPENING else opening)
+        with self.open() as stream:
+            decoded = io.TextIOWrapper(stream, encoding, errors="replace" if self.encoding else "strict")
+            yield text.replace("\r\n", "\n").replace("\r", "\n"), self._limited(decoded, limit)
+
+    def _limited(self, stream: IO[str], limit: int) -> Iterator[str]:
+        """A compressed file's size shows only as it is read."""
+        length = 0
+        while line := stream.readline(LARGEST_DOCUMENT + 1):
+            self.check_size(len(line), LARGEST_DOCUMENT)
+            yield line if length else line.removeprefix("\ufeff")
+            self.check_size(length := length + len(line), limit)
+
+    def _decoded(self, content: builtins.bytes) -> tuple[str, str]:
+        """The text and its encoding."""
+        text: str | None
+        if self.encoding:
+            text, encoding = content.decode(self.encoding, "replace").removeprefix("\ufeff"), self.encoding
+        else:
+            dammit = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+            text, encoding = dammit.unicode_markup, dammit.original_encoding or "utf-8"
+        if text is None or "\0" in text[:4096]:
             raise InputError(f"{self.name} is binary or in an unknown encoding. Export it as UTF-8 text.")
-        return decoded.replace("\r\n", "\n").replace("\r", "\n")
+        if not (self.encoding or encoding.startswith("utf")) and (odd := _NOT_WESTERN.search(content)):
+            line = content.count(b"\n", 0, odd.start()) + 1
+            raise InputError(
+                f"{self.name} would come out garbled, as at line {line}: it is neither UTF-8 throughout nor "
+                "Windows-1252. Name its encoding with --encoding, which is utf-8 if a few bytes are stray."
+            )
+        return text, encoding
 
     def _archive(self, stream: IO[Any], limit: int) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(stream)
         members = archive.infolist()
         unpacked = sum(member.file_size for member in members)
-        self._check_size(unpacked, limit)
+        self.check_size(unpacked, limit)
         if unpacked > LARGEST_DOCUMENT + _HIGHEST_COMPRESSION * self.size:
             raise InputError(f"{self.name} unpacks to over {_HIGHEST_COMPRESSION} times its size, which no text does.")
         if any(member.flag_bits & 1 for member in members):
@@ -133,7 +178,7 @@ class File:
             raise InputError(f"{self.name} has members with paths outside the archive. Pack it again.")
         return archive
 
-    def _check_size(self, size: int, limit: int) -> None:
+    def check_size(self, size: int, limit: int) -> None:
         if size > limit:
             raise InputError(f"{self.name} is over the limit of {limit // MB:,} MB for its format. Split it.")
 
@@ -151,7 +196,7 @@ def opened(file: File) -> Iterator[None]:
     except _DAMAGE as error:
         raise InputError(f"{file.name} is truncated or damaged ({error}). Get a new copy.") from None
     except UnicodeDecodeError:
-        raise InputError(f"{file.name} is not UTF-8 text, as its format must be. Save it as UTF-8.") from None
+        raise InputError(f"{file.name} is not UTF-8 text throughout. Save it as UTF-8.") from None
     except csv.Error as error:
         raise InputError(f"{file.name} is not a well-formed table ({error}). Check its quotes.") from None
     except OSError as error:

@@ -2,15 +2,18 @@
 
 import html
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-from mediadialog.corpus.records import DateOrder, Heading, Split
-from mediadialog.ingest.dates import is_blank_date, read_date
-from mediadialog.ingest.readers.rows import cell_text
+from mediadialog.corpus.records import Heading, Split
+from mediadialog.ingest.episode_dates import EpisodeDates
+from mediadialog.ingest.readers.rows import cell_text, plain_name
 
 HEADING_ALIASES = {
-    "date": ("date", "episode date", "air date", "interview date", "broadcast date", "recorded", "published"),
+    "date": (
+        *("date", "episode date", "air date", "interview date", "date of interview", "broadcast date", "recorded"),
+        *("recording date", "date recorded", "release date", "published", "publish date", "publication date"),
+        *("published at", "pub date", "pubdate"),
+    ),
     "program": ("program", "programme", "show", "podcast", "series"),
     "title": ("title", "episode title", "headline"),
     "url": ("url", "link"),
@@ -26,30 +29,39 @@ SPLIT_NAMES: dict[str, Split] = {
     "test": "test",
 }
 
+_FIELDS = {alias: field for field, aliases in HEADING_ALIASES.items() for alias in aliases}
 _TAG = re.compile(r"</?(?:a|b|i|em|strong|span|br|p)\b[^<>]*>")
 
 
+def heading_field(name: str) -> str | None:
+    return _FIELDS.get(plain_name(name))
+
+
 def make_heading(
-    episode: Any, source: str, fields: Mapping[str, Any], order: DateOrder | None, *, place: str = ""
+    episode: object,
+    source: str,
+    fields: Mapping[str, object],
+    dates: EpisodeDates,
+    *,
+    place: str = "",
+    found_dates: Sequence[str] = (),
 ) -> Heading:
-    written = fields.get("date")
-    date = read_date(written, order, place=place or source)
-    return Heading(
+    heading = Heading(
         id=cell_text(episode),
         source=source,
-        date=date,
-        unreadable_date=None if date or is_blank_date(written) else cell_text(written),
-        program=_one_line(fields.get("program")),
-        title=_one_line(fields.get("title")),
-        url=_one_line(fields.get("url")),
+        program=one_line(fields.get("program")),
+        title=one_line(fields.get("title")),
+        url=one_line(fields.get("url")),
         split=SPLIT_NAMES.get(cell_text(fields.get("split")).lower()),
     )
+    dates.date(heading, fields.get("date"), place or source, found_dates)
+    return heading
 
 
-def without_markup(title: Any) -> str:
+def without_markup(title: object) -> str:
     """The NPR corpora's titles keep some of their page's markup."""
     return html.unescape(_TAG.sub(" ", cell_text(title)))
 
 
-def _one_line(value: Any) -> str | None:
+def one_line(value: object) -> str | None:
     return " ".join(cell_text(value).split()) or None

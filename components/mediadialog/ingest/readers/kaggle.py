@@ -6,14 +6,14 @@ from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
-from mediadialog.corpus.records import DateOrder, Line, Transcript
-from mediadialog.ingest.dates import evident_order
+from mediadialog.ingest.context import Context
 from mediadialog.ingest.ledger import DUPLICATE_TURN, Finding, Ledger
 from mediadialog.ingest.readers.files import File, opened
 from mediadialog.ingest.readers.headings import HEADING_ALIASES, SPLIT_NAMES, make_heading, without_markup
 from mediadialog.ingest.readers.rows import Columns, cell_text, read_rows
 from mediadialog.ingest.readers.turn_tables import NO_SPEAKER_LABEL
 from mediadialog.ingest.speakers.labels import read_label
+from mediadialog.ingest.transcript import Line, Transcript
 from mediadialog.workspace.errors import InputError
 
 KAGGLE_MARKERS = {"utterances.csv", "episodes.csv"}
@@ -29,9 +29,9 @@ _EPISODE_COLUMNS = Columns(aliases={"id": ("id", "episode"), **HEADING_ALIASES},
 _KEYS = ["episode", "episode_order"]
 
 
-def read_kaggle(files: Mapping[str, File], ledger: Ledger, order: DateOrder | None) -> Iterator[Transcript]:
+def read_kaggle(files: Mapping[str, File], context: Context) -> Iterator[Transcript]:
+    ledger = context.ledger
     episodes = {cell_text(row.cells["id"]): row for row in read_rows(files["episodes.csv"], _EPISODE_COLUMNS)}
-    order = order or evident_order(row.cells.get("date") for row in episodes.values())
     splits = _released_split(files["splits-ns2.json"]) if "splits-ns2.json" in files else {}
     coded = _host_rows(files["utterances-2sp.csv"]) if "utterances-2sp.csv" in files else {}
     utterances = files["utterances.csv"]
@@ -40,7 +40,7 @@ def read_kaggle(files: Mapping[str, File], ledger: Ledger, order: DateOrder | No
         place, fields = episodes.pop(episode, ("", {}))
         fields = {**fields, "title": without_markup(fields.get("title")), "split": splits.get(episode)}
         lines = _lines(episode, list(rows), coded.get(number), ledger)
-        yield Transcript(make_heading(episode, utterances.name, fields, order, place=place), lines)
+        yield Transcript(make_heading(episode, utterances.name, fields, context.dates, place=place), lines)
     ledger.notes["episodes listed in episodes.csv with no utterances"] += len(episodes)
 
 

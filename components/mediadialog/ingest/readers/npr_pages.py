@@ -8,11 +8,14 @@ from functools import cached_property
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from mediadialog.corpus.records import Article, Heading, Line, Transcript
+from mediadialog.corpus.records import Article, Heading
 from mediadialog.corpus.stories import date_in_url, story_id
 from mediadialog.ingest.dates import read_date
-from mediadialog.ingest.readers.typed_labels import split_labels
+from mediadialog.ingest.layout.names import is_name
+from mediadialog.ingest.layout.rows import Row
+from mediadialog.ingest.layout.styles import COLON, find_marks
 from mediadialog.ingest.speakers.labels import could_be_broadcast_label
+from mediadialog.ingest.transcript import Line, Transcript
 
 _NOT_STORY_TEXT = ".bucketwrap, .caption, .credit, .credit-caption, .enlarge_measure, aside, figure, script, style"
 _FOOTER = re.compile(r"Copyright ©|NPR transcripts are created|Accuracy and availability of NPR")
@@ -68,14 +71,15 @@ class NprPage:
                 break
             paragraphs += [text] * bool(text)
         lines: list[Line] = []
-        for paragraph, (label, speech, _) in zip(paragraphs, split_labels(paragraphs), strict=True):
-            if label and could_be_broadcast_label(label):
-                lines.append(Line(label, speech))
+        marks = {mark.row: mark for mark in find_marks(COLON.patterns, [Row(text) for text in paragraphs])}
+        for index, paragraph in enumerate(paragraphs):
+            if (mark := marks.get(index)) and could_be_broadcast_label(mark.label) and is_name(mark.label):
+                lines.append(Line(mark.label, paragraph[mark.end :]))
             elif lines and not lines[-1].text:  # a host's first label stands alone
                 lines[-1] = lines[-1]._replace(text=paragraph)
             else:
                 lines.append(Line(None, paragraph))
-        if not lines:
+        if not any(line.label for line in lines):
             return None
         heading = Heading(
             id=story_id(self.url) or fallback_id,
@@ -85,7 +89,7 @@ class NprPage:
             title=self.title,
             url=self.url,
         )
-        return Transcript(heading, lines)
+        return Transcript(heading, lines, "an npr.org page")
 
     def article(self, fallback_id: str) -> Article | None:
         body = self._tree.css_first("#storytext, div.paragraphs-container")

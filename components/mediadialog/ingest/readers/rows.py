@@ -1,7 +1,6 @@
 """Rows of a CSV, TSV, spreadsheet or Parquet file, under the column names that we use."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +13,9 @@ from mediadialog.workspace.errors import InputError
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".parquet")
 FORMULA_OPENERS = ("=", "+", "-", "@", "\t", "\r")
+
+# No column has this name, so a row of a workbook can tell its sheet under it.
+SHEET = " sheet"
 
 _HEADER_SEARCH_ROWS = 30
 _DELIMITERS = ",;\t|"
@@ -31,10 +33,12 @@ class Columns:
     aliases: Mapping[str, Sequence[str]]
     required: Sequence[str]
     keep_others: bool = False
+    with_sheet: bool = False
+    remedy: str = "Add or rename the column."
 
     @lru_cache(maxsize=256)  # noqa: B019 - instances are module constants
     def locate(self, header: tuple[Any, ...]) -> dict[str, int]:
-        names = [_plain(cell) for cell in header]
+        names = [plain_name(cell) for cell in header]
         found: dict[str, int] = {}
         for column, aliases in self.aliases.items():
             matches = [index for alias in aliases for index, name in enumerate(names) if name == alias]
@@ -57,10 +61,10 @@ class Columns:
         lacking = [column for column in self.required if column not in self.locate(header)]
         wanted = " and ".join(f"{column} (named {', '.join(self.aliases[column][:4])})" for column in lacking)
         seen = ", ".join(cell_text(cell)[:30] for cell in header[:12]) or "nothing"
-        return InputError(f"{place} has no column for {wanted}. Found: {seen}. Add or rename the column.")
+        return InputError(f"{place} has no column for {wanted}. Found: {seen}. {self.remedy}")
 
 
-def _plain(cell: Any) -> str:
+def plain_name(cell: Any) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell_text(cell))
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
@@ -78,7 +82,12 @@ def read_rows(file: File, columns: Columns) -> Iterator[Row]:
         return _spreadsheet_rows(file, columns)
     if file.suffix == ".parquet":
         return _parquet_rows(file, columns)
-    return delimited_rows(file.text(LARGEST_TABLE), file.name, columns)
+    return _text_rows(file, columns)
+
+
+def _text_rows(file: File, columns: Columns) -> Iterator[Row]:
+    with file.lines(LARGEST_TABLE) as (opening, lines):
+        yield from delimited_rows(opening, lines, file.name, columns)
 
 
 def find_delimiter(text: str, columns: Columns) -> str | None:
@@ -87,7 +96,8 @@ def find_delimiter(text: str, columns: Columns) -> str | None:
         (len(cells), delimiter)
         for line in _opening_lines(text)
         for delimiter in _DELIMITERS
-        if columns.fits(cells := next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+        if (delimiter in line or len(columns.required) < 2)
+        and columns.fits(cells := next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
     ]
     return max(fitting, key=lambda fit: fit[0])[1] if fitting else None
 
@@ -96,7 +106,8 @@ def _opening_lines(text: str) -> list[str]:
     return [line[:4096] for line in text[: 1 << 18].split("\n") if line.strip()][:_HEADER_SEARCH_ROWS]
 
 
-def delimited_rows(text: str, name: str, columns: Columns) -> Iterator[Row]:
+def delimited_rows(text: str, lines: Iterable[str], name: str, columns: Columns) -> Iterator[Row]:
+    """`text` is the opening of the `lines`, or all of them."""
     delimiter = find_delimiter(text, columns)
     if delimiter is None:
         raise columns.missing(name, re.split(f"[{_DELIMITERS}]", "".join(_opening_lines(text)[:1])))
@@ -104,7 +115,7 @@ def delimited_rows(text: str, name: str, columns: Columns) -> Iterator[Row]:
     # Tab-separated files are often written with no quoting, and then a quote is just a quote.
     unquoted = delimiter in "\t|" and re.search(rf'(?m)(?:^|[{delimiter}])"[^"\n]*"[^"\n{delimiter}]', text)
     reader = csv.reader(
-        io.StringIO(text),
+        lines,
         delimiter=delimiter,
         quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
         skipinitialspace=True,
@@ -155,7 +166,7 @@ def _spreadsheet_rows(file: File, columns: Columns) -> Iterator[Row]:
         if any(columns.fits(cells) for _, cells in opening):
             found = True
             for row in _under_header(chain(opening, rows), f"{file.name}, sheet {sheet.title}, row", columns):
-                yield Row(row.place, row.cells if columns.keep_others else row.cells | {"sheet": sheet.title})
+                yield Row(row.place, row.cells | {SHEET: sheet.title} if columns.with_sheet else row.cells)
     if not found:
         raise columns.missing(file.name, first_row)
 
@@ -164,13 +175,36 @@ def _parquet_rows(file: File, columns: Columns) -> Iterator[Row]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    file.check_size(file.size, LARGEST_TABLE)
     with file.open() as stream:
         try:
-            table = pq.ParquetFile(stream)
-        except pa.ArrowInvalid as error:
+            # Text stays in its dictionary, where a million copies of one cell take the room of one.
+            names = pq.read_schema(stream).names
+            table = pq.ParquetFile(stream, read_dictionary=names)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            file.check_size(max(sum(group.total_byte_size for group in groups), table.metadata.num_rows), LARGEST_TABLE)
+            size = 0
+            for row in arrow_rows(names, table.iter_batches(1024), file.name, columns):
+                size += sum(len(cell) for cell in row.cells.values() if isinstance(cell, str))
+                file.check_size(size, LARGEST_TABLE)
+                yield row
+        except (pa.ArrowException, KeyError) as error:
             raise InputError(f"{file.name} is not a whole Parquet file ({error}).") from None
-        if not columns.fits(table.schema_arrow.names):
-            raise columns.missing(file.name, table.schema_arrow.names)
-        records = chain.from_iterable(batch.to_pylist() for batch in table.iter_batches(8192))
-        for number, record in enumerate(records, 1):
-            yield Row(f"{file.name}, row {number}", columns.pick(record))
+
+
+def arrow_rows(names: Sequence[str], batches: Iterable[Any], name: str, columns: Columns) -> Iterator[Row]:
+    if not columns.fits(names):
+        raise columns.missing(name, names)
+    located = columns.locate(tuple(names))
+    rows = chain.from_iterable(zip(*(_values(batch[at]) for at in located.values()), strict=True) for batch in batches)
+    for number, cells in enumerate(rows, 1):
+        if any(cell is not None for cell in cells):
+            yield Row(f"{name}, row {number}", dict(zip(located, cells, strict=True)))
+
+
+def _values(column: Any) -> list[object]:
+    if not hasattr(column, "dictionary"):
+        return column.to_pylist()
+    indices = column.indices.to_pylist()
+    values = {index: None if index is None else column.dictionary[index].as_py() for index in set(indices)}
+    return [values[index] for index in indices]

@@ -1,62 +1,34 @@
-"""Transcripts with a row or record a line: CSV, spreadsheets, JSON lines, Whisper and Podcast Index JSON."""
+"""Transcripts with a row or record a line: CSV, spreadsheets, JSON lines and data frames."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
 
-from mediadialog.corpus.records import DateOrder, Line, Transcript
-from mediadialog.ingest.dates import evident_order, read_seconds
-from mediadialog.ingest.readers.captions import mark_unattributed
-from mediadialog.ingest.readers.files import File
+from mediadialog.ingest.context import Context
+from mediadialog.ingest.dates import read_seconds
 from mediadialog.ingest.readers.headings import HEADING_ALIASES, make_heading
-from mediadialog.ingest.readers.rows import Columns, Row, cell_text
-from mediadialog.ingest.speakers.labels import ROLE_WORDS
+from mediadialog.ingest.readers.rows import SHEET, Columns, Row, cell_text, plain_name
+from mediadialog.ingest.speakers.vocabulary import ROLE_WORDS
+from mediadialog.ingest.spool import Spool
+from mediadialog.ingest.transcript import Line, Transcript
 from mediadialog.workspace.errors import InputError
 
 NO_SPEAKER_LABEL = "_NO_SPEAKER"
-TURN_COLUMNS = Columns(
+_COLUMNS = Columns(
     aliases={
         "speaker": (
-            "speaker",
-            "speaker name",
-            "name",
-            "speaker label",
-            "speaker id",
-            "who",
-            "participant",
-            "person",
-            "author",
-            "user",
-            "role",
+            *("speaker", "speaker name", "name", "speaker label", "speaker id", "who", "participant", "person"),
+            *("author", "user", "role"),
         ),
         "text": (
-            "text",
-            "utterance",
-            "transcript",
-            "content",
-            "speech",
-            "line",
-            "body",
-            "dialogue",
-            "dialog",
-            "message",
-            "sentence",
-            "transcription",
-            "utt",
+            *("text", "utterance", "transcript", "content", "speech", "line", "body", "dialogue", "dialog", "message"),
+            *("sentence", "transcription", "utt", "words"),
         ),
         "episode": (
-            "episode",
-            "episode id",
-            "conversation",
-            "conversation id",
-            "interview",
-            "interview id",
-            "transcript id",
-            "dialog id",
-            "dialogue id",
-            "session",
-            "file",
-            "filename",
+            *("episode", "episode id", "conversation", "conversation id", "interview", "interview id"),
+            *("transcript id", "dialog id", "dialogue id", "session", "file", "filename"),
         ),
         "order": ("turn", "episode order", "order", "turn number", "turn index", "position"),
         "role": ("role", "speaker role", "speaker type"),
@@ -67,36 +39,78 @@ TURN_COLUMNS = Columns(
         **HEADING_ALIASES,
     },
     required=("speaker", "text"),
+    keep_others=True,
+    with_sheet=True,
+    remedy="Add or rename the column, or name it with --speaker-column or --text-column.",
 )
-
 _TRUE = {"true", "yes", "1", "y"}
+_ROWS_IN_MEMORY = 50_000
+
+Numbered = list[tuple[float | None, Line]]
 
 
-def transcripts_from_rows(rows: Iterable[Row], file: File, order: DateOrder | None) -> Iterator[Transcript]:
+def turn_columns(context: Context) -> Columns:
+    return _named(context.options.get("speaker_column"), context.options.get("text_column"))
+
+
+@cache
+def _named(speaker: str | None, text: str | None) -> Columns:
+    given = {column: (plain_name(name),) for column, name in (("speaker", speaker), ("text", text)) if name}
+    rest = {column: aliases for column, aliases in _COLUMNS.aliases.items() if column not in given}
+    return replace(_COLUMNS, aliases=given | rest)
+
+
+def transcripts_from_rows(rows: Iterable[Row], stem: str, source: str, context: Context) -> Iterator[Transcript]:
     """Groups rows by episode. A blank episode cell repeats the one above, as people type them."""
-    firsts: dict[str, Row] = {}
-    lines: dict[str, list[tuple[float | None, Line]]] = {}
-    episode, sheet = file.stem, None
-    for row in rows:
-        cells = row.cells
-        if cells.get("sheet") != sheet:
-            episode, sheet = f"{file.stem}/{cells['sheet']}" if sheet else file.stem, cells.get("sheet")
-        episode = cell_text(cells.get("episode")) or episode
-        first = firsts.setdefault(episode, row)
-        if first is not row:
-            first.cells.update(
-                {key: cells[key] for key in HEADING_ALIASES if cells.get(key) and not first.cells.get(key)}
-            )
-        lines.setdefault(episode, []).append((read_seconds(cells.get("order")), _line(row)))
-    if not any(line.label for numbered in lines.values() for _, line in numbered):
-        raise InputError(f"{file.name} names no speakers. Fill in its speaker column, one row a turn.")
-    order = order or evident_order(first.cells.get("date") for first in firsts.values())
-    headings = [make_heading(key, file.name, row.cells, order, place=row.place) for key, row in firsts.items()]
-    for heading, numbered in zip(headings, lines.values(), strict=True):
-        yield Transcript(heading, _in_order(numbered))
+    described = _Descriptions()
+    places: defaultdict[str, list[int]] = defaultdict(list)
+    held: defaultdict[str, Numbered] = defaultdict(list)
+    episode, sheet, labelled = stem, None, False
+    with closing(Spool[Numbered]()) as spool:
+        for count, row in enumerate(rows, 1):
+            cells = row.cells
+            if (name := cells.pop(SHEET, None)) != sheet:
+                episode, sheet = f"{stem}/{name}" if sheet else stem, name
+            episode, line = cell_text(cells.get("episode")) or episode, row_line(row)
+            labelled = labelled or bool(line.label)
+            described.add(episode, row)
+            held[episode].append((read_seconds(cells.get("order")), line))
+            if count % _ROWS_IN_MEMORY == 0:
+                for key in list(held):
+                    places[key].append(spool.put(held.pop(key)))
+        if not labelled:
+            raise InputError(f"{source} names no speakers. Fill in its speaker column, one row a turn.")
+        for key, first in described.firsts.items():
+            heading = make_heading(key, source, first.cells, context.dates, place=first.place)
+            heading.metadata = described.metadata(first)
+            numbered = [pair for place in places.pop(key, ()) for pair in spool.get(place)] + held.pop(key, [])
+            yield Transcript(heading, _in_order(numbered))
 
 
-def _in_order(numbered: list[tuple[float | None, Line]]) -> list[Line]:
+class _Descriptions:
+    """Each episode's first value in every column. A column of the user's that never varies within one is metadata."""
+
+    def __init__(self) -> None:
+        self.firsts: dict[str, Row] = {}
+        self._ignored = _COLUMNS.aliases.keys() - HEADING_ALIASES.keys()
+        self._repeated: set[str] = set()
+
+    def add(self, episode: str, row: Row) -> None:
+        first = self.firsts.get(episode) or self.firsts.setdefault(episode, Row(row.place, {}))
+        for name in row.cells.keys() - self._ignored:
+            if not cell_text(value := row.cells[name]):
+                continue
+            if name in first.cells:
+                self._repeated.add(name)
+            if first.cells.setdefault(name, value) != value and name not in HEADING_ALIASES:
+                self._ignored.add(name)
+
+    def metadata(self, first: Row) -> dict[str, str]:
+        names = sorted(first.cells.keys() & self._repeated - self._ignored - HEADING_ALIASES.keys())
+        return {name: cell_text(first.cells[name]) for name in names if not isinstance(first.cells[name], dict | list)}
+
+
+def _in_order(numbered: Numbered) -> list[Line]:
     numbers = [number for number, _ in numbered]
     # Numbers that start again mean several conversations or parts, which sorting would interleave.
     if None not in numbers and len(set(numbers)) == len(set(numbered)):
@@ -104,11 +118,11 @@ def _in_order(numbered: list[tuple[float | None, Line]]) -> list[Line]:
     return [line for _, line in numbered]
 
 
-def _line(row: Row) -> Line:
+def row_line(row: Row) -> Line:
     cells = row.cells
     if isinstance(cells.get("text"), dict | list) or isinstance(cells.get("speaker"), dict | list):
         raise InputError(f"{row.place}: the speaker and the text must each be a plain string.")
-    words = [cell_text(cells.get(key)).lower() for key in ("kind", "role")]
+    words = [cell_text(cells[key]).lower() for key in ("kind", "role") if key in cells]
     role, kind = next((ROLE_WORDS[word] for word in words if word in ROLE_WORDS), (None, None))
     if cell_text(cells.get("is_host")).lower() in _TRUE:
         role = "host"
@@ -121,24 +135,3 @@ def _line(row: Row) -> Line:
         role,
         kind,
     )
-
-
-def lines_from_segments(segments: Sequence[Any], place: str) -> list[Line]:
-    lines = []
-    for number, segment in enumerate(segments, 1):
-        cells = TURN_COLUMNS.pick(segment) if isinstance(segment, dict) else {}
-        if "text" not in cells:
-            raise InputError(f"{place}, segment {number} has no text. Export the transcript again.")
-        if not cell_text(cells.get("speaker")) and isinstance(words := segment.get("words"), list):
-            voices = Counter(str(w["speaker"]) for w in words if isinstance(w, dict) and "speaker" in w)
-            cells["speaker"] = voices.most_common(1)[0][0] if voices else None
-        lines.append(_line(Row(f"{place}, segment {number}", cells)))
-    return mark_unattributed(_in_seconds(lines))
-
-
-def _in_seconds(lines: list[Line]) -> list[Line]:
-    """Some services count in milliseconds, and say so nowhere. Nobody takes a minute over every word."""
-    timed = [line for line in lines if line.start is not None and line.end is not None]
-    if sum((line.end or 0) - (line.start or 0) for line in timed) <= 60 * sum(len(line.text.split()) for line in timed):
-        return lines
-    return [line._replace(start=line.start and line.start / 1000, end=line.end and line.end / 1000) for line in lines]

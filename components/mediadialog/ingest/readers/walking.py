@@ -1,11 +1,12 @@
 """Visiting files, folders and archives, where one bad file does not stop the rest."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from mediadialog.ingest.ledger import UNREADABLE_FILE, Finding, Ledger
+from mediadialog.ingest.ledger import DOUBTED_FILE, UNREADABLE_FILE, DoubtedFile, Finding, Ledger
 from mediadialog.ingest.readers.files import MEDIA_SUFFIXES, File, opened
 from mediadialog.workspace.errors import InputError
 
@@ -19,10 +20,23 @@ class Walk(Generic[T]):
     ledger: Ledger
     read_file: Callable[[File], Iterable[T]]
     read_together: Callable[[dict[str, File]], Iterable[T]] = lambda files: ()
+    encoding: str | None = None
+    lists_doubts: bool = False
+    _seen: set[Path] = field(default_factory=set)
+
+    def pass_over(self, paths: Iterable[Path]) -> None:
+        """Leaves these out of any folder that holds them."""
+        self._seen.update(path.resolve() for path in paths)
 
     def over(self, paths: Sequence[Path]) -> Iterator[T]:
-        for file in [File.at(path) for path in paths]:
-            yield from self._visit(file)
+        for file in [File.at(path, self.encoding) for path in paths]:
+            self._is_new(file)
+            try:
+                yield from self._visit(file)
+            except DoubtedFile as error:
+                if not self.lists_doubts:
+                    raise
+                self._list(file, error)
 
     def _visit(self, file: File) -> Iterator[T]:
         with opened(file):
@@ -36,7 +50,8 @@ class Walk(Generic[T]):
                 self.ledger.files_read += 1
 
     def _visit_folder(self, folder: File) -> Iterator[T]:
-        everything = folder.children()
+        # Links go last, so that a transcript is read under its own name.
+        everything = sorted(folder.children(), key=_is_link)
         # Recordings lie beside their transcripts, and are no fault of the data.
         children = [child for child in everything if child.suffix not in MEDIA_SUFFIXES]
         self.ledger.notes["recordings and pictures passed over"] += len(everything) - len(children)
@@ -46,6 +61,22 @@ class Walk(Generic[T]):
         self.ledger.files_read += count - len(named)
         for child in children:
             try:
-                yield from self._visit(child) if child.plain_name in named else ()
+                yield from self._visit(child) if child.plain_name in named and self._is_new(child) else ()
             except InputError as error:
-                self.ledger.findings.append(Finding("files", child.name, UNREADABLE_FILE, str(error)))
+                self._list(child, error)
+
+    def _is_new(self, file: File) -> bool:
+        """Links can lead to a file twice, or round in a circle."""
+        if not isinstance(file.entry, Path):
+            return True
+        real, count = Path(os.path.realpath(file.entry)), len(self._seen)
+        self._seen.add(real)
+        return len(self._seen) > count
+
+    def _list(self, file: File, error: InputError) -> None:
+        reason = DOUBTED_FILE if isinstance(error, DoubtedFile) else UNREADABLE_FILE
+        self.ledger.findings.append(Finding("files", file.name, reason, str(error)))
+
+
+def _is_link(file: File) -> bool:
+    return isinstance(file.entry, Path) and file.entry.is_symlink()

@@ -6,69 +6,86 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mediadialog.corpus.records import Role, SpeakerKind
+from mediadialog.ingest.speakers.vocabulary import (
+    HONORIFICS,
+    NAMELESS,
+    QUESTIONERS,
+    ROLE_WORDS,
+    SUFFIXES,
+    TITLES,
+    UNKNOWN_SPEAKER,
+)
 
-UNKNOWN_SPEAKER = "Unknown speaker"
+Words = tuple[str, ...]
 
-ROLE_WORDS: dict[str, tuple[Role, SpeakerKind | None]] = {
-    **dict.fromkeys(
-        ("host", "co-host", "cohost", "guest host", "anchor", "interviewer", "moderator", "presenter"), ("host", None)
-    ),
-    **dict.fromkeys(("guest", "interviewee", "respondent", "participant"), ("guest", None)),
-    **dict.fromkeys(("byline", "reporting", "reporter", "correspondent"), ("guest", "reporter")),
-    "caller": ("guest", "caller"),
-    **dict.fromkeys(("clip", "archive", "on tape", "recording"), ("other", "clip")),
-    "other": ("other", None),
-}
+LONGEST_LABEL = 300
 _ROLE = "|".join(sorted((word for word in ROLE_WORDS if word != "other"), key=len, reverse=True))
 _ROLE_SUFFIX = re.compile(
-    rf"(?:\s*,\s*(?:(?-i:[A-Z]{{2,5}}) )?|\s+[-–]\s+|\s+(?=(?-i:host|reporting)$))({_ROLE})$", re.IGNORECASE
+    rf"(?: ?, ?(?!former)(?:(?-i:[A-Z]{{2,5}}) (?:news )?)?| [-–] | (?=(?-i:host|reporting|BYLINE)$))({_ROLE})$", re.I
 )
-_ROLE_PREFIX = re.compile(r"(host|interviewer|moderator|guest|caller)[ ,-]+(?=[^\W\d]{2})", re.IGNORECASE)
-_BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]?")
+_ROLE_PREFIX = re.compile(r"(host|interviewer|moderator|guest|caller)[ ,-]+(?=[^\W\d]{2})", re.I)
+_JOB = re.compile(r"(.+?)(?:, | (?:--|[-–—]) )(.+)")
+_CONTINUED = re.compile(r" cont(?:inued|inues|inuing|['’]?d)?\.*$", re.I)
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]?")
 _CAPITALS = re.compile(r"(?:Ma?c|D[aei]|L[ae]|[A-Z]['’-])?[^\Wa-z\d_]{2}[^a-z]*")
-
-_TITLES = frozenset(
-    """mr mrs ms miss dr prof professor sen senator senator-elect rep representative congressman congresswoman
-    gov governor pres president president-elect vice prime minister secretary sec mayor ambassador rev
-    reverend gen general lt lieutenant col colonel capt captain sgt sergeant adm admiral former sir dame
-    rabbi judge chief attorney assemblyman assemblywoman councilman councilwoman""".split()  # noqa: SIM905
-)
-_SUFFIXES = frozenset({"jr", "sr"})
-_NAMELESS = frozenset({"unidentified", "unknown", "speaker"})
-_GENDERS: dict[str, str] = {"mr": "Mr.", "mrs": "Mrs.", "ms": "Ms.", "miss": "Ms."}
+_PUNCTUATION = str.maketrans('-.,_#"“”', " " * 8, "'’‘")
+_NO_DESCRIPTION = re.compile(rf"{_ROLE}|other|ph|voice[- ]over|on[- ]camera|cont(?:inued|['’]?d)?\.*", re.I)
 
 
 class Label(NamedTuple):
     name: str
-    words: tuple[str, ...]
+    words: Words
     role: Role | None
     kind: SpeakerKind | None
-    honorific: str | None
+    titles: Words
     description: str | None
 
+    @property
+    def honorific(self) -> str | None:
+        return next((HONORIFICS[title] for title in self.titles if title in HONORIFICS), None)
 
-def name_words(name: str) -> tuple[str, ...]:
+
+def name_words(name: str) -> Words:
     """A name without its case, accents and punctuation: what two spellings are compared by."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return tuple(re.sub(r"[-.,_#\"“”]", " ", re.sub("['’]", "", bare)).split()) or (name,)
+    bare = name.casefold()
+    if not bare.isascii():
+        bare = "".join(c for c in unicodedata.normalize("NFKD", bare) if not unicodedata.combining(c))
+    return tuple(bare.translate(_PUNCTUATION).split()) or (name,)
 
 
+def is_position(words: Words) -> bool:
+    """Whether a label such as `PRIME MINISTER` or `Caller` names a position and no person."""
+    return all(word in TITLES or word in ROLE_WORDS or word in QUESTIONERS for word in words)
+
+
+def is_numbered(words: Words) -> bool:
+    """Whether a label such as `Speaker B` or `P12` only tells voices apart."""
+    return words[0] in NAMELESS or len(words[-1]) == 1 or words[-1][-1].isdigit()
+
+
+@lru_cache(maxsize=1 << 16)
 def is_in_capitals(label: str) -> bool:
     """Whether a label has the broadcast style, with the name itself in capitals."""
-    words = _BRACKETS.sub("", _ROLE_SUFFIX.sub("", label)).rstrip("#0123456789 ").split()
-    return bool(words) and len(words) <= 8 and bool(_CAPITALS.fullmatch(words[-1]))
+    words = _BRACKETS.sub("", _ROLE_SUFFIX.sub("", _tidy(label))).rstrip("#0123456789 ").split()
+    return bool(words) and len(words) <= 16 and _shouts(words[-1])
+
+
+def _shouts(word: str) -> bool:
+    return bool(_CAPITALS.fullmatch(word)) and word != word.lower()
 
 
 @lru_cache(maxsize=1 << 16)
 def could_be_broadcast_label(label: str) -> bool:
     opener = name_words(label)[0]
-    return is_in_capitals(label) or bool(_ROLE_SUFFIX.search(label)) or opener in _TITLES | _NAMELESS
+    return is_in_capitals(label) or bool(_ROLE_SUFFIX.search(_tidy(label))) or opener in TITLES or opener in NAMELESS
 
 
 @lru_cache(maxsize=1 << 16)
-def read_label(label: str) -> Label:
-    asides = [aside.strip() for aside in _BRACKETS.findall(label)]
-    name = " ".join(_BRACKETS.sub("", label).split()).strip(" :*") or label
+def read_label(label: str, *, exact: bool = False) -> Label:
+    """An `exact` label is an account's name, of which nothing is a job."""
+    text = _tidy(label)
+    asides = [aside.strip() for aside in _BRACKETS.findall(text)]
+    name = _CONTINUED.sub("", _BRACKETS.sub("", text)).strip(" :*") or text or label
     role_word = next((aside.lower() for aside in asides if aside.lower() in ROLE_WORDS), None)
     if suffix := _ROLE_SUFFIX.search(name):
         role_word, name = suffix[1].lower(), name[: suffix.start()] or name
@@ -76,42 +93,54 @@ def read_label(label: str) -> Label:
         role_word = bare
     elif prefix := _ROLE_PREFIX.match(name):
         role_word, name = prefix[1].lower(), name[prefix.end() :]
+    if not exact and (parts := _JOB.fullmatch(name)) and _is_name_and_job(*parts.groups()):
+        name, job = parts.groups()
+        asides.append(job)
+        role_word = role_word or next((w for w in ("correspondent", "reporter") if w in job.lower()), None)
     role, kind = ROLE_WORDS[role_word] if role_word else (None, None)
     if name.lower() == UNKNOWN_SPEAKER.lower():
         role = "other"
-
-    titles, name = _split_titles(name)
-    words = name_words(name)
-    return Label(
-        name=_readable(name),
-        words=words,
-        role=role,
-        kind=kind,
-        honorific=next((_GENDERS[title] for title in titles if title in _GENDERS), None),
-        description=next((a for a in asides if a.lower() not in (*ROLE_WORDS, "ph", "voice-over")), None),
-    )
+    titles, name = _split_titles(name, anywhere=not exact)
+    description = next((aside for aside in asides if not _NO_DESCRIPTION.fullmatch(aside)), None)
+    return Label(_readable(name), name_words(name), role, kind, titles, description)
 
 
-def surname_words(words: tuple[str, ...]) -> tuple[str, ...]:
-    return words[:-1] if len(words) > 1 and words[-1] in _SUFFIXES else words
+def _tidy(label: str) -> str:
+    return " ".join(label.split())[:LONGEST_LABEL]
 
 
-def _split_titles(name: str) -> tuple[list[str], str]:
+def _is_name_and_job(name: str, job: str) -> bool:
+    """`Lee, Ann` is one name, and so is `Al Roy, Jr.`"""
+    if name_words(job)[0] in SUFFIXES and " " not in job:
+        return False
+    return (" " in name or " " in job) if is_in_capitals(name) else (" " in name and (" " in job or job.isupper()))
+
+
+def _split_titles(name: str, *, anywhere: bool) -> tuple[Words, str]:
     words = name.split()
     plain = [word.lower().rstrip(".") for word in words]
-    if not words or plain[0] in _NAMELESS:
-        return [], name
-    first = next((index for index, word in enumerate(plain) if word not in _TITLES), 0)
+    if len(words) > 1 and plain[0] == "the" and plain[1] in TITLES:
+        words, plain = words[1:], plain[1:]
+    presides = plain[:1] == ["speaker"] and len(plain) > 1 and _shouts(words[1]) and len(plain[1]) > 5
+    if not words or (plain[0] in NAMELESS and not presides):
+        return (), name
+    first = next((index for index, word in enumerate(plain) if word not in TITLES and word != "speaker"), 0)
+    if anywhere:  # `WHITE HOUSE ADVISER AL ROY`, `SECRETARY OF STATE AL ROY`
+        first = max([first, *(index + 1 for index, word in enumerate(plain[:-2]) if word in TITLES)])
+    if first and plain[first] in ("of", "for"):
+        first = len(words) - 2 if len(words) - first >= 4 else 0
     # Whatever precedes a whole name in capitals is a title too: `King ABDULLAH II`.
     while first < len(words) - 2 and words[first].istitle() and len(plain[first]) > 2:
-        if not all(_CAPITALS.fullmatch(word) for word in words[-2:]):
+        if not all(map(_shouts, words[-2:])):
             break
         first += 1
-    return plain[:first], " ".join(words[first:])
+    if not words[first][0].isalpha() or is_position(tuple(plain)):  # `Senator 2` and `Deputy Prime Minister`
+        first = 0
+    return tuple(plain[:first]), " ".join(words[first:])
 
 
 def _readable(name: str) -> str:
-    if "_" in name or len(name) <= 2 or not is_in_capitals(name) or re.fullmatch(r"\w+\d", name):
+    if "_" in name or len(name) <= 2 or not is_in_capitals(name) or re.fullmatch(r"\w+\d|[^\WAEIOUY]{3}", name):
         return name
     if "|" in name:  # an account's name, with its organisation
         return name

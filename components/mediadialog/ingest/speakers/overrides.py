@@ -7,7 +7,8 @@ from typing import NamedTuple
 from mediadialog.corpus.records import Role, SpeakerKind
 from mediadialog.ingest.readers.files import File, opened
 from mediadialog.ingest.readers.rows import Columns, cell_text, read_rows
-from mediadialog.ingest.speakers.labels import ROLE_WORDS, read_label
+from mediadialog.ingest.speakers.labels import read_label
+from mediadialog.ingest.speakers.vocabulary import ROLE_WORDS
 from mediadialog.workspace.errors import InputError
 
 _COLUMNS = Columns(

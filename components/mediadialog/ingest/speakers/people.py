@@ -1,40 +1,53 @@
 """Which labels of one episode are the same person."""
 
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from mediadialog.corpus.records import Role, SpeakerKind
-from mediadialog.ingest.speakers.labels import Label, read_label, surname_words
+from mediadialog.ingest.speakers.labels import Label, Words, is_in_capitals, is_numbered, is_position, read_label
+from mediadialog.ingest.speakers.vocabulary import SUFFIXES
+
+_MOST_NAMESAKES = 20
 
 
 @dataclass(slots=True, eq=False)
 class Person:
     name: str
-    words: tuple[str, ...]
+    words: Words
     role: Role | None = None
     kind: SpeakerKind | None = None
     honorific: str | None = None
+    titles: Words = ()
     description: str | None = None
+    as_labelled: str | None = None  # where the header completed the name
+    reason: str = ""
+    doubt: float = 0.0
     heard_live: bool = False
     last_heard: int = -1
 
 
 class Cast:
-    """The people of one episode. Knowing every label at the start lets a surname precede its full name."""
+    """The people of one episode, from its labels in order. Seeing them all lets a surname precede its full name."""
 
-    def __init__(self, labels: Iterable[str]) -> None:
-        self.people: list[Person] = []
+    def __init__(self, labels: Iterable[str], *, exact: bool = False) -> None:
+        order = [label for label, _ in groupby(labels)]
         self.ambiguous_lines = 0
+        self._exact, self._uses, self._follows = exact, Counter(order), Counter(pairwise(order))
+        self._labels: defaultdict[Person, list[str]] = defaultdict(list)
+        self._by_name: defaultdict[Words, list[Person]] = defaultdict(list)
+        self._by_short_form: defaultdict[Words, list[Person]] = defaultdict(list)
         self._matches: dict[str, list[Person]] = {}
         self._current: Person | None = None
         self._clock = 0
+        read = {text: read_label(text, exact=True) if exact else read_label(text) for text in self._uses}
         # Longer names first, so that shorter ones find them; callers before others of the same name.
-        for text in sorted(dict.fromkeys(labels), key=lambda t: _introduction_order(read_label(t))):
-            label = read_label(text)
-            matches = self._candidates(label) or [self._introduce(label)]
+        for text in sorted(read, key=lambda text: (-len("".join(read[text].words)), read[text].kind != "caller")):
+            label = read[text]
+            matches = self._matches[text] = self._candidates(text, label) or [self._introduce(label)]
             if len(matches) == 1:
-                _learn(matches[0], label)
-            self._matches[text] = matches
+                self._learn(matches[0], text, label)
 
     def speaker_of(self, label: str) -> Person:
         """Call in the order of speaking: a shared surname is settled by who has spoken."""
@@ -50,46 +63,88 @@ class Cast:
         self._current, person.last_heard = person, self._clock
         return person
 
-    def _candidates(self, label: Label) -> list[Person]:
-        alike = [
-            person
-            for person in self.people
-            if not (person.honorific and label.honorific and (person.honorific == "Mr.") != (label.honorific == "Mr."))
-            and (label.kind == "caller") <= (person.kind == "caller")
-        ]
-        exact = [person for person in alike if person.words == label.words]
-        shortened = [person for person in alike if _shortens(label.words, person.words)]
-        if label.honorific:
-            shortened = [person for person in shortened if person.honorific] or shortened
-        return exact or shortened
+    def _candidates(self, text: str, label: Label) -> list[Person]:
+        named = self._by_name.get(label.words, [])[:_MOST_NAMESAKES]
+        if named := [person for person in named if self._could_be(person, text, label)]:
+            return named
+        if self._exact and not (is_in_capitals(text) or label.titles):
+            return []
+        longer = self._by_short_form.get(label.words, [])[:_MOST_NAMESAKES]
+        longer = [person for person in longer if self._could_be(person, text, label) and self._shortens(person, text)]
+        if len(longer) > 1:
+            longer = [person for person in longer if _surname(person.words) == label.words[-1]] or longer
+            longer = [person for person in longer if set(label.titles) & set(person.titles)] or longer
+            # Whoever goes on under another label is not the one meant.
+            longer = [person for person in longer if self._turns(person) <= 2] or longer
+        return longer
+
+    def _could_be(self, person: Person, text: str, label: Label) -> bool:
+        if label.kind == "caller" and person.kind != "caller":
+            return False
+        if self._exact and len({label.description, person.description} - {None}) == 2:
+            return False
+        if not label.titles or len(honorifics := {person.honorific, label.honorific} - {None}) < 2:
+            return True
+        if "Dr." in honorifics:
+            return len(person.words) > 1 and not self._exchanges(person, text)
+        return "Mr." not in honorifics and not self._exchanges(person, text)
+
+    def _shortens(self, person: Person, text: str) -> bool:
+        """People do not answer themselves. A surname in capitals is beyond doubt, since hosts do follow themselves."""
+        words = read_label(text).words
+        if words[-1] == _surname(person.words) and len(words[-1]) > 2 and is_in_capitals(text):
+            return True
+        if words == person.words[:1] and is_in_capitals(text):  # callers and passers-by go by first names
+            return self._turns(person) == 1 and self._uses[text] > 2 and not self._exchanges(person, text)
+        return self._exchanges(person, text) < min(2, self._uses[text])
+
+    def _turns(self, person: Person) -> int:
+        return sum(self._uses[text] for text in self._labels[person][:_MOST_NAMESAKES])
+
+    def _exchanges(self, person: Person, text: str) -> int:
+        others = self._labels[person][:_MOST_NAMESAKES]
+        return sum(self._follows[text, other] + self._follows[other, text] for other in others)
 
     def _introduce(self, label: Label) -> Person:
         person = Person(label.name, label.words)
-        for namesake in self.people:
-            if namesake.words == label.words and namesake.honorific and label.honorific:
-                namesake.name = f"{namesake.honorific} {namesake.name}"
-                person.name = f"{label.honorific} {label.name}"
-        self.people.append(person)
+        for namesake in self._by_name[label.words][:_MOST_NAMESAKES]:
+            if namesake.honorific and label.honorific:
+                namesake.name, person.name = f"{namesake.honorific} {label.name}", f"{label.honorific} {label.name}"
+            elif self._exact and namesake.description and label.description:
+                namesake.name = f"{label.name} ({namesake.description})"
+                person.name = f"{label.name} ({label.description})"
+        self._by_name[label.words].append(person)
+        for form in set(_short_forms(label)):
+            self._by_short_form[form].append(person)
         return person
 
-
-def _introduction_order(label: Label) -> tuple[int, bool]:
-    return -len("".join(label.words)), label.kind != "caller"
-
-
-def _learn(person: Person, label: Label) -> None:
-    if label.role and person.role != "host":
-        person.role, person.kind = label.role, label.kind
-    person.honorific = person.honorific or label.honorific
-    person.description = person.description or label.description
+    def _learn(self, person: Person, text: str, label: Label) -> None:
+        if label.role and person.role != "host":
+            person.role, person.kind = label.role, label.kind
+        if label.titles:
+            person.honorific, person.titles = person.honorific or label.honorific, person.titles or label.titles
+        person.description = person.description or label.description
+        self._labels[person].append(text)
 
 
-def _shortens(short: tuple[str, ...], full: tuple[str, ...]) -> bool:
-    """CONAN, DEL BARCO, M L KELLY and J. SMITH each shorten a full name."""
-    if short == surname_words(short):
-        full = surname_words(full)
-    if short[-1] != full[-1] or len(short) > len(full) or len(short[-1]) < 2 or short[-1].isdigit():
-        return False
-    if full[-len(short) :] == short:
-        return True
-    return all(len(initial) == 1 and name[0] == initial for initial, name in zip(short[:-1], full, strict=False))
+def _surname(words: Words) -> str:
+    return words[-2] if len(words) > 1 and words[-1] in SUFFIXES else words[-1]
+
+
+def _short_forms(label: Label) -> Iterator[Words]:
+    """For Mary Lou Del Rio (MD): DEL RIO, RIO, M RIO, M L RIO, Mary Rio, Mary, MLDR, MR and MD."""
+    words = label.words
+    if is_numbered(words) and words[0] != "unidentified":
+        return
+    initials = tuple(word[0] for word in words)
+    if is_position(words):  # PM and Q
+        yield from (initials, ("".join(initials),))
+        return
+    if label.description and label.description.isupper() and len(label.description) <= 4:
+        yield (label.description.lower(),)
+    for full in {words, words[:-1] if len(words) > 1 and words[-1] in SUFFIXES else words}:
+        yield from (full[start:] for start in range(len(full)) if not is_position(full[start:]) or label.titles)
+        yield from ((*initials[:count], full[-1]) for count in range(1, len(full)))
+    if len(words) > 1 and words[0] != "unidentified":
+        yield from [words[:1]] * (len(words[0]) > 2)
+        yield from ((words[0], words[-1]), initials, ("".join(initials),), (initials[0] + initials[-1],))

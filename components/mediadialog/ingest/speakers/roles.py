@@ -1,24 +1,52 @@
-"""Who hosts an episode whose labels do not say."""
+"""Each person's role, from the user's word, the labels, the header or else their conduct."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from mediadialog.corpus.questions import holds_question, is_punctuated
+from mediadialog.corpus.records import Role, RoleSource
+from mediadialog.ingest.speakers.conduct import Conduct, observe
+from mediadialog.ingest.speakers.hosts import Regulars, host_candidates, infer_hosts
+from mediadialog.ingest.speakers.labels import name_words, read_label
 from mediadialog.ingest.speakers.people import Person
+from mediadialog.ingest.turns import Draft
 
 
-def infer_host(turns: Sequence[tuple[Person, str]], candidates: Sequence[Person]) -> Person:
-    """The candidate who most opens, asks and keeps it short."""
-    punctuated = is_punctuated(text for _, text in turns)
-    asked = [person for person, text in turns if holds_question(text, punctuated=punctuated)]
-    opener = next(person for person, _ in turns if person in candidates)
-    mean_length = sum(len(text) for _, text in turns) / len(turns)
+def named(name: str, people: Sequence[Person]) -> Person | None:
+    """The one person whom `name` gives in full, or by first name or surname."""
+    words, whole = read_label(name).words, name_words(name)
+    matches = [person for person in people if whole == name_words(person.name)]
+    matches = matches or [person for person in people if person.words == words]
+    matches = matches or [person for person in people if words in (person.words[:1], person.words[-1:])]
+    matches = matches or [person for person in people if person.words in (words[:1], words[-1:])]
+    return matches[0] if len(matches) == 1 else None
 
-    def evidence(candidate: Person) -> float:
-        lengths = [len(text) for person, text in turns if person is candidate]
-        # The added 2 keeps one stray question from outweighing the rest.
-        asks = asked.count(candidate) / (len(asked) + 2)
-        brevity = mean_length / (mean_length + sum(lengths) / len(lengths))
-        presence = len(lengths) / len(turns)
-        return 0.7 * (candidate is opener) + 2 * asks + 0.5 * brevity + presence
 
-    return max(candidates, key=evidence)
+def apply_billing(billing: Mapping[str, Role], people: Sequence[Person]) -> None:
+    for name, role in list(billing.items())[:50]:
+        if (person := named(name, people)) and person.role is None:
+            person.role, person.reason = role, "named so above the transcript"
+
+
+def conduct_of(draft: Draft) -> dict[Person, Conduct]:
+    """Nothing, where a host is known already."""
+    if any(person.role == "host" for person in draft.people):
+        return {}
+    live = [(run[0], run[2]) for run in draft.runs if not run[1] and run[0].role != "other"]
+    return observe(live) if live else {}
+
+
+def assign_roles(draft: Draft, hosts: Sequence[str], conducts: dict[Person, Conduct], regulars: Regulars) -> RoleSource:
+    given = [person for host in hosts if (person := named(host, draft.people))]
+    if any(person.role != "host" for person in given):
+        for person in draft.people:
+            if person in given:
+                person.role, person.kind, person.reason, person.doubt = "host", None, "named by you", 0
+            elif person.role == "host":
+                person.role, person.reason = "guest", "you named another host"
+        return "given"
+    if any(person.role == "host" for person in draft.people):
+        return "labels"
+    conducts = conducts or conduct_of(draft)
+    if not (candidates := host_candidates(draft.people, conducts)):
+        return "none"
+    infer_hosts(candidates, conducts, regulars)
+    return "inferred"

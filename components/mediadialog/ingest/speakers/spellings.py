@@ -1,11 +1,14 @@
 """Spellings of one name across episodes."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from mediadialog.ingest.speakers.labels import Words, is_numbered, is_position
 from mediadialog.ingest.speakers.people import Person
-
-Words = tuple[str, ...]
 
 _SHORTEST_NAME = 9
 _LONG_NAME = 14
@@ -23,17 +26,17 @@ class Spellings:
     def __init__(self) -> None:
         self._forms: defaultdict[Words, Counter[str]] = defaultdict(Counter)
         self._episodes: defaultdict[Words, set[int]] = defaultdict(set)
-        self._hosts: set[Words] = set()
+        self._hosts: defaultdict[Words, set[str | None]] = defaultdict(set)  # with their programmes
         self._merged: dict[Words, Words] = {}
         self._hosts_by_surname: defaultdict[str, set[Words]] = defaultdict(set)
 
-    def count(self, episode: int, people: Iterable[Person]) -> None:
+    def count(self, episode: int, people: Iterable[Person], hosts: Collection[Person], program: str | None) -> None:
         for person in people:
             if len(person.words) > 1:
                 self._forms[person.words][person.name] += 1
                 self._episodes[person.words].add(episode)
-                if person.role == "host":
-                    self._hosts.add(person.words)
+                if person in hosts:
+                    self._hosts[person.words].add(program)
 
     def settle(self, *, keep: Collection[Words] = ()) -> None:
         named = [words for words in self._forms if _is_personal_name(words) and words not in keep]
@@ -45,20 +48,27 @@ class Spellings:
         for words in hosts:
             self._hosts_by_surname[words[-1]].add(self._merged.get(words, words))
 
-    def usual(self, person: Person) -> str:
-        words = person.words
-        if len(words) == 1 and person.role == "host" and len(self._hosts_by_surname[words[0]]) == 1:
-            (words,) = self._hosts_by_surname[words[0]]
-        elif len(words) == 1 or person.name.startswith(("Mr. ", "Ms. ", "Mrs. ")):
-            return person.name
-        return self._forms[self._merged.get(words, words)].most_common(1)[0][0]
+    def usual_names(self, people: Iterable[Person], program: str | None, texts: Sequence[str]) -> dict[Person, str]:
+        """A bare surname is a known host's only in their programme, or where the episode says their first name."""
+        names = {}
+        for person in people:
+            words = person.words
+            if len(words) == 1 and person.role in ("host", None) and (hosts := self._hosts_by_surname.get(words[0])):
+                opening, whole = re.findall(r"\w+", " ".join(texts[:8]).lower()), " ".join(texts).lower()
+                own = {host for host in hosts if person.role and program and program in self._hosts[host]}
+                fitting = own or {host for host in hosts if host[0] in opening or " ".join(host) in whole}
+                words = fitting.pop() if len(fitting) == 1 else words
+            is_own = len(words) == 1 or person.name.startswith(("Mr. ", "Ms. ", "Mrs. ", "Dr. ")) or ")" in person.name
+            names[person] = person.name if is_own else self._usual(words)
+        return names
+
+    def _usual(self, words: Words) -> str:
+        forms = self._forms[self._merged.get(words, words)]
+        return max(forms, key=forms.__getitem__)
 
     def _merge(self, variants: list[Words], *, into: list[Words], slips: int) -> None:
         if len(variants) + len(into) < 3 or not into:
             return
-        from rapidfuzz import process
-        from rapidfuzz.distance import OSA
-
         targets = [" ".join(words) for words in into]
         for words in variants:
             name, episodes = " ".join(words), self._episodes[words]
@@ -74,5 +84,4 @@ class Spellings:
 
 def _is_personal_name(words: Words) -> bool:
     letters = "".join(words)
-    nameless = words[0] in ("unidentified", "unknown", "speaker") or len(words[-1]) == 1
-    return len(letters) >= _SHORTEST_NAME and letters.isalpha() and not nameless
+    return len(letters) >= _SHORTEST_NAME and letters.isalpha() and not is_numbered(words) and not is_position(words)

@@ -1,0 +1,1 @@
+"""From a file in any container to its text and its own fields, by one library each."""

@@ -1,0 +1,90 @@
+"""What lies among and after the turns and is not speech: headings, breaks, end marks and footers."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from mediadialog.ingest.layout.choice import who
+from mediadialog.ingest.layout.names import is_field
+from mediadialog.ingest.layout.rows import Row, ends_sentence
+from mediadialog.ingest.layout.styles import Mark
+from mediadialog.ingest.transcript import Removed
+
+_NEVER_SPEECH = re.compile(
+    r"(?:[-=_*~.] ?){3,}|[-*] \[.*\]\(#.*\)|!\[[^\]]*\]\(.*\)|<!--.*-->|"
+    r"[^:]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
+)
+_END = r"(?:ends?|end of (?:the )?(?:transcript|interview|recording|audio|tape)\w*|transcript ends)"
+_END_ROW = re.compile(
+    rf"\W*{_END}\W*$|(?-i:ENDS\b|Ends\.)|###$|-30-$|\(whereupon\b|transcri(?:bed|ption|pt provided) by\b|"
+    r"(?:copyright )?©|copyright (?:\(c\) )?\d{4}|(?:media|press) (?:contacts?|[ei]nquiries)\b",
+    re.I,
+)
+_END_IN_ROW = re.compile(rf"""(?<=[.?!"”])\s*(?:[\[(*][* ]*(?i:{_END})[\])* ]+|ENDS?|[Ee]nds|END OF \w+)\W*$""")
+_ENTRY = re.compile(r"([A-Z][\w ]{1,20}?)\s?:\s*(.*)")
+_WORDS = re.compile(r"[a-z]{2,} [a-z]{2,}")
+
+
+def without_decoration(texts: Sequence[str], removed: Removed) -> list[str]:
+    kept = []
+    for text in texts:
+        if _NEVER_SPEECH.fullmatch(text):
+            removed.add("rules, pictures and notices", text)
+        else:
+            kept.append(text)
+    return kept
+
+
+def without_footer(rows: Sequence[Row], marks: list[Mark], removed: Removed) -> tuple[list[Row], list[Mark]]:
+    """Cuts the document at an end mark that follows the last turn of anyone who has spoken before."""
+    uses = Counter(map(who, marks))
+    last = next((mark for mark in reversed(marks) if uses[who(mark)] > 1), marks[-1])
+    end = len(rows)
+    for index in range(last.row + 1, len(rows)):
+        # A wrapped sentence can finish with a row that says `ends.`
+        wrapped = (
+            rows[index].text[0].islower() and rows[index].text[-1] == "." and not ends_sentence(rows[index - 1].text)
+        )
+        if _END_ROW.match(rows[index].text) and not wrapped:
+            removed.add("lines after the end", rows[index].text, len(rows) - index)
+            end = index
+            break
+    kept, text = list(rows[:end]), rows[end - 1].text
+    if mark := _END_IN_ROW.search(text, max(0, len(text) - 60)):
+        removed.add("lines after the end", mark[0].strip())
+        kept[-1] = kept[-1]._replace(text=text[: mark.start()])
+    return kept, [mark for mark in marks if mark.row < end]
+
+
+def furniture_rows(rows: Sequence[Row], marks: Sequence[Mark], removed: Removed) -> set[int]:
+    """The rows, after the first label, that are chapter headings, or entries such as `Break: [12:01]`."""
+    labelled = {mark.row: mark for mark in marks}
+    has_lower_case = sum(not row.text.isupper() for row in rows) > 0.7 * len(rows)
+    found: set[int] = set()
+    before_label = False
+    for index in range(len(rows) - 1, marks[0].row, -1):
+        row, above = rows[index], labelled.get(index - 1)
+        is_all_the_speech = above is not None and above.end >= len(rows[index - 1].text)
+        if index in labelled:
+            before_label = not labelled[index].start
+        elif row.dress.startswith("#") or (
+            before_label and has_lower_case and not is_all_the_speech and _is_shouted_heading(row.text)
+        ):
+            removed.add("headings", row.text)
+            found.add(index)
+        elif (entry := _ENTRY.match(row.text)) and is_field(entry[1]) and (row.dress or not _WORDS.search(entry[2])):
+            if row.dress or entry[1].istitle() or entry[1].isupper():
+                removed.add("breaks and fields", row.text)
+                found.add(index)
+        else:
+            before_label = False
+    return found
+
+
+def _is_shouted_heading(text: str) -> bool:
+    return (
+        text.isupper()
+        and text[0].isalpha()
+        and text.count(" ") >= (4 if ends_sentence(text) else 1)
+        and text[-1] not in "?!)"
+    )
