@@ -8,12 +8,13 @@ from mediadialog.discourse.config import SHIPPED
 from mediadialog.discourse.labeller import SHIPPED_FOLDER, Labeller
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.settings import read_section
 
 
 def find_labeller(folder: Path | str | None = None) -> Labeller:
     """`shipped` names the shipped one, even in a workspace."""
     if folder is None and (workspace := Workspace.around()):
-        folder = workspace.trained_labeller()
+        folder = trained_labeller(workspace)
     chosen = SHIPPED_FOLDER if folder is None or str(folder) == SHIPPED else Path(folder).resolve()
     if not (chosen / CARD).exists():
         raise InputError(
@@ -21,6 +22,11 @@ def find_labeller(folder: Path | str | None = None) -> Labeller:
             f"or `{SHIPPED}`."
         )
     return _load(chosen, (chosen / CARD).stat().st_mtime_ns)
+
+
+def trained_labeller(workspace: Workspace) -> Path | None:
+    folder = workspace.model("classifiers", read_section(workspace.params, "labeller", str))
+    return folder if folder.exists() else None
 
 
 @lru_cache(maxsize=1)

@@ -26,7 +26,7 @@ class GeneratorConfig(TrainingConfig):
     max_tokens: Size = 1024
     target_tokens: Size = 192
     grounding_tokens: Size = 128
-    # Only for the two encoder-decoders, which start from nothing and take just their tokenizer from `base`.
+    # Only for the networks that start from nothing and take just their tokenizer from `base`.
     layers: Size = 6
     width: Annotated[Size, Field(multiple_of=32)] = 256
 
@@ -49,9 +49,9 @@ class GeneratorConfig(TrainingConfig):
             and self.labels == "none",
             "requests are written into a turn's label, so they need layout: script": self.requests
             and self.layout != "script",
-            "an encoder-decoder needs layout: emnlp, at least one epoch, and no auxiliary loss": self.model
-            != "pretrained"
-            and (self.layout != "emnlp" or not self.epochs or self.pattern_weight or self.types_weight),
+            "an encoder-decoder needs layout: emnlp": self.model in ("memnet", "rezero") and self.layout != "emnlp",
+            "a model that starts from nothing needs an epoch, and takes no auxiliary loss": self.model != "pretrained"
+            and (not self.epochs or self.pattern_weight or self.types_weight),
         }
         for fault, found in faults.items():
             if found:

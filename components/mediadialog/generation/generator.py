@@ -1,7 +1,7 @@
 """A generator as its users meet it: made or loaded, then asked to score or to write."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -27,6 +27,9 @@ from mediadialog.training.weights import load_weights, save_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.progress import progress
+
+# Those that start from nothing, each made from the size of the vocabulary and a row's settings.
+NETWORKS: dict[str, Callable[[int, GeneratorConfig], TurnModel]] = {"memnet": EncoderDecoder, "rezero": EncoderDecoder}
 
 _FEWEST_EPISODES_A_HOST = 2
 
@@ -65,7 +68,7 @@ class Generator:
         hosts = hosts if config.speakers else ()
         encoder = Encoder(load_tokenizer(source or config.base), config, hosts)
         if config.model != "pretrained":
-            return cls(config, encoder, EncoderDecoder(len(encoder.tokenizer), config).to(device()))
+            return cls(config, encoder, NETWORKS[config.model](len(encoder.tokenizer), config).to(device()))
         lm = load_model(transformers.AutoModelForCausalLM, source or config.base, dropout=config.dropout)
         limits = [getattr(lm.config, key, None) for key in ("max_position_embeddings", "sliding_window")]
         if config.max_tokens > (limit := min(filter(None, limits), default=config.max_tokens)):

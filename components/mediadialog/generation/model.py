@@ -9,13 +9,12 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mediadialog.generation.config import GeneratorConfig
-from mediadialog.generation.encoding import FIRST_HOST, NO_SPEAKER, UNSCORED, Segment
+from mediadialog.generation.encoding import FIRST_HOST, NO_SPEAKER, Segment
 from mediadialog.generation.heads import PatternHead, TargetViews, labelled_loss
 from mediadialog.generation.sampling import Decoder
 from mediadialog.generation.shared_prefix import RereadingDecoder, SharedPrefixDecoder
-from mediadialog.generation.turn_model import TurnModel
+from mediadialog.generation.turn_model import NextTokenModel
 from mediadialog.training.attention import PACKED, Attender, Packing
-from mediadialog.training.cross_entropy import token_losses
 from mediadialog.training.devices import device
 from mediadialog.training.patches import attention_of, blocks_of, centre_head, restore_head, takes_our_attention
 from mediadialog.training.sequences import Batch
@@ -23,7 +22,7 @@ from mediadialog.training.sequences import Batch
 _SHAPE_STEP = 64
 
 
-class GroundedModel(TurnModel):
+class GroundedModel(NextTokenModel):
     def __init__(self, lm: Any, config: GeneratorConfig, *, hosts: int = 0, attributes: int = 0) -> None:
         super().__init__()
         self.lm, self.precision, self.longest = lm, config.precision, config.max_tokens
@@ -57,7 +56,6 @@ class GroundedModel(TurnModel):
         return embedded
 
     def logits(self, batch: Batch, at: Tensor, attender: Attender | None = None) -> Tensor:
-        """[len(at), vocabulary]: the predictions made at the places `at`, and nowhere else."""
         embedded = self.embed(batch.tokens)
         if not self.packs:
             apart = [
@@ -76,10 +74,6 @@ class GroundedModel(TurnModel):
             at = F.pad(at, (0, -wanted % (_SHAPE_STEP // 2)))
         attender = attender or Packing(lengths, embedded.device, longest=self.longest)
         return _packed_logits(self.lm, embedded, positions, at, attender)[:wanted]
-
-    def scored_tokens(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        places = (batch.tokens["targets"] != UNSCORED).nonzero()[:, 0]
-        return places, token_losses(self.logits(batch, places - 1), batch.tokens["ids"][places])
 
     def decoder(self, batch: Batch, sequences: Tensor, starts: Tensor) -> Decoder:
         return (SharedPrefixDecoder if self.packs else RereadingDecoder)(self.logits, batch, sequences, starts)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Query
 from mediadialog.api.analyze import analyze
 from mediadialog.api.suggest import suggest
 from mediadialog.corpus.records import DateOrder
+from mediadialog.discourse.labeller_choice import trained_labeller
 from mediadialog.suggestion.records import Suggestions
 from mediadialog.web.uploads import as_file, read_body
 from mediadialog.workspace.errors import InputError
@@ -25,7 +26,7 @@ def transcript_routes(workspace: Workspace | None) -> APIRouter:
         body: Body, name: str = "", host: str = "", types: bool = True, date_order: DateOrder | None = None
     ) -> dict[str, Any]:
         with busy, as_file(name, body) as path:
-            labeller = workspace.trained_labeller() if workspace else None
+            labeller = trained_labeller(workspace) if workspace else None
             analysis = analyze(
                 path, hosts=[host] if host else [], types=types, labeller=labeller, date_order=date_order, cache=False
             )

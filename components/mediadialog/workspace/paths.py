@@ -64,12 +64,6 @@ class Workspace:
     def model(self, family: str, name: str) -> Path:
         return self.data / "models" / family / name
 
-    def trained_labeller(self) -> Path | None:
-        from mediadialog.workspace.settings import read_yaml
-
-        folder = self.model("classifiers", str(read_yaml(self.params).get("labeller")))
-        return folder if folder.exists() else None
-
     def result(self, *parts: str) -> Path:
         return self.data.joinpath("results", *parts)
 

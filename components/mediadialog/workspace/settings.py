@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, create_model, model_validator
 
 from mediadialog.workspace.errors import ParameterError
 
@@ -49,6 +49,7 @@ class Settings(BaseModel):
         return values
 
 
+T = TypeVar("T")
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
@@ -69,9 +70,11 @@ def parse_settings(kind: type[SettingsT], values: Any) -> SettingsT:
         raise ParameterError("params.yaml: " + "; ".join(map(_describe, error.errors()[:4]))) from None
 
 
-def read_section(params: Path, section: str, kind: type[SettingsT]) -> SettingsT:
-    """For the flows, which need a few sections and cannot import the classes of the rest."""
-    return parse_settings(kind, read_yaml(params).get(section))
+def read_section(params: Path, section: str, kind: type[T]) -> T:
+    """For code that needs one section, and cannot import the classes of the rest."""
+    fields: dict[str, Any] = {section: (kind, ...)}
+    alone = create_model("Section", __base__=Settings, **fields)
+    return getattr(parse_settings(alone, {section: read_yaml(params).get(section)}), section)
 
 
 def _describe(fault: Mapping[str, Any]) -> str:
