@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --maxschedchunk 1
 INSTALLED := .venv/installed
 
 .PHONY: run test test-all drills lint install benchmark
@@ -8,12 +9,12 @@ run: install  ## Run the pipeline on the sample
 	$(BIN)/mediadialog run
 
 test: lint  ## Style, types and the quick tests
-	$(BIN)/pytest -m "not slow"
+	$(PYTEST) -m "not slow"
 
 test-all: test drills  ## Those, and the slow drills
 
 drills: install
-	$(BIN)/pytest -m slow
+	$(PYTEST) -m slow
 
 lint: install
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mediadialog.ingest.reading import Reading
+from mediadialog.workspace.locks import exclusive
 from tests import tiny
 
 # Tiny models gain nothing from threads, and with one the results do not depend on the machine's cores.
@@ -13,6 +14,12 @@ settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """One worker starts on the finished workspace at once, and the others first take the tests that need none."""
+    needing = [item for item in items if "finished" in item.fixturenames]
+    items[:] = [*needing[:1], *(item for item in items if "finished" not in item.fixturenames), *needing[1:]]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -31,19 +38,32 @@ def sample():
     return list(Reading().episodes(tiny.SAMPLE / "transcripts"))
 
 
+def _made_once(folders, name, make):
+    """The first worker that asks makes it, and the others wait."""
+    folder = (folders.getbasetemp().parent if "PYTEST_XDIST_WORKER" in os.environ else folders.getbasetemp()) / name
+    begun, done = folder.with_name(f"{name}.begun"), folder.with_name(f"{name}.done")
+    with exclusive(folder.with_name(f"{name}.lock")):
+        if not begun.exists():
+            begun.touch()
+            make(folder)
+            done.touch()
+    assert done.exists(), f"Making {name} failed in an earlier test."
+    return folder
+
+
 @pytest.fixture(scope="session")
 def models(tmp_path_factory, sample):
-    return tiny.make_models(
-        tmp_path_factory.mktemp("models"), [turn.text for episode in sample for turn in episode.turns]
-    )
+    texts = [turn.text for episode in sample for turn in episode.turns]
+    folder = _made_once(tmp_path_factory, "models", lambda folder: tiny.make_models(folder, texts))
+    return tiny.Models(*(str(folder / name) for name in tiny.Models._fields))
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory, models):
     """A workspace that has run the whole pipeline, under Prefect. Tests that change it take a copy."""
-    workspace = tiny.make_workspace(tmp_path_factory.mktemp("finished") / "my study [2024] $y", models)
-    tiny.cli("run", cwd=workspace)
-    return workspace
+    return _made_once(
+        tmp_path_factory, "my study [2024] $y", lambda folder: tiny.cli("run", cwd=tiny.make_workspace(folder, models))
+    )
 
 
 @pytest.fixture

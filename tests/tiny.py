@@ -74,11 +74,11 @@ def tiny_settings(models):
         *(f"{rows}_defaults.base={models.bert}" for rows in ("classifier", "role_change")),
         "classifier_defaults.frozen_layers=0",
         "classifier_defaults.learning_rate=0.002",
-        "classifier_defaults.epochs=2",
+        "classifier_defaults.epochs=1",
         "role_change_defaults.most_examples=400",
         "generator_defaults.learning_rate=0.01",
         "generator_defaults.tokens_per_step=1024",
-        "generator_defaults.epochs=3",
+        "generator_defaults.epochs=2",
         "linker_defaults.layers=1",
         "linker_defaults.width=32",
         "linker_defaults.epochs=1",
@@ -90,8 +90,9 @@ def tiny_settings(models):
 
 
 def make_workspace(folder, models, *settings, **options):
-    own_rate = [] if "preset" in options else ["generators.plain.learning_rate=0.01"]
-    return mediadialog.init(folder, settings=[*tiny_settings(models), *own_rate, *settings], **options)
+    fewer_rows = ["generators.plain.learning_rate=0.01", "generators.speaker=null", "generators.grounded.speakers=true"]
+    rows = [] if "preset" in options else fewer_rows
+    return mediadialog.init(folder, settings=[*tiny_settings(models), *rows, *settings], **options)
 
 
 def copy_workspace(source, target):

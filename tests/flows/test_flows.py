@@ -48,6 +48,12 @@ def processes_with(*words):
     return [command for command in commands if all(word in command for word in words)]
 
 
+def running(stage):
+    return any(
+        (process.info["environ"] or {}).get("DVC_STAGE") == stage for process in psutil.process_iter(["environ"])
+    )
+
+
 class Prefect:
     def __init__(self, port):
         self.url = f"http://127.0.0.1:{port}/api"
@@ -137,7 +143,7 @@ def test_refresh_skips_small_changes_stops_on_bad_data_retrains_on_drift_and_can
             )
         )
 
-    rows = ("generators.speaker=null", "generators.grounded=null", "linkers={}", "role_change={}")
+    rows = ("generators.grounded=null", "linkers={}", "role_change={}")
     with scheduled(workspace, "schedule.retrain_share=0.9", *rows) as prefect:
         add(1, ["NEW HOST, HOST", "A GUEST"])
         state, tasks = prefect.finish("refresh")
@@ -156,9 +162,9 @@ def test_refresh_skips_small_changes_stops_on_bad_data_retrains_on_drift_and_can
 
         set_parameters(workspace, "generators.endless={links: none, labels: none, epochs: 9999, patience: 9999}")
         run = prefect.start("reproduce")
-        wait_until(lambda: processes_with("stage train endless"))
+        wait_until(lambda: running("train@endless"))
         prefect.post(f"flow_runs/{run}/set_state", state={"type": "CANCELLING"})
-        wait_until(lambda: not processes_with("stage train endless"), pause=0.5)
+        wait_until(lambda: not running("train@endless"), pause=0.5)
 
 
 @pytest.mark.slow

@@ -73,7 +73,7 @@ def test_the_command_uses_the_best_causal_model(finished, talk):
 
 def test_the_host_is_a_speaker_or_a_voice_that_the_model_knows(finished, talk):
     for given, host in (("Park", "Bo Park"), ("noor halvorsen", "Noor Halvorsen")):
-        assert mediadialog.suggest(talk, host=given, model="speaker", count=1, workspace=finished)["host"] == host
+        assert mediadialog.suggest(talk, host=given, model="grounded", count=1, workspace=finished)["host"] == host
 
 
 @pytest.mark.parametrize(
