@@ -14,25 +14,37 @@ import numpy as np
 import polars as pl
 
 from mediadialog.discourse.labeller import Labeller
+from mediadialog.findings.contrasts import contrasts_of
 from mediadialog.findings.estimates import estimate_table, fit_shares
 from mediadialog.findings.grouping import Grouping
 from mediadialog.findings.records import MODEL_READING
+from mediadialog.findings.trends import trends_of
 
 FLAGS = ("asks", "polar", "subjective", "combative", "follow_up")
-GROUPINGS = (Grouping(), Grouping(("source",)))
+COMPARED = ("npr", "prime-ministers")
 
 
 def population(path: Path) -> pl.DataFrame:
     rows = pl.read_ndjson(lzma.decompress(path.read_bytes())).filter(split="test").sort("episode", "id")
     replies = {"answered_label": pl.col("answered") == "yes", "unanswered_label": pl.col("answered") == "no"}
     truth = rows.select(pl.col(FLAGS).name.suffix("_label"), **replies).cast(pl.Float64)
-    return pl.concat([rows.select("source", "episode"), truth, Labeller().label(rows)], how="horizontal")
+    # The file has no dates. Any years will do to test a slope, whose truth is that of the whole file.
+    year = pl.col("episode").rle_id().cast(pl.Int32) * 7 % 40 + 1980
+    facts = rows.select("source", "episode", year=year, date=pl.date(year, 1, 1))
+    return pl.concat([facts, truth, Labeller().label(rows)], how="horizontal")
 
 
 def true_shares(rows: pl.DataFrame) -> pl.DataFrame:
     shares = {name: pl.col(f"{name}_label").mean() for name in (*FLAGS, "answered")}
     both = pl.concat([rows.select(group=pl.lit("all"), **shares), rows.group_by(group="source").agg(**shares)])
-    return both.unpivot(index="group", variable_name="attribute", value_name="truth")
+    slopes = {
+        name: pl.cov(f"{name}_label", "year") / pl.col("year").filter(pl.col(f"{name}_label").is_not_null()).var()
+        for name in shares
+    }
+    by_group = {row.pop("group"): row for row in both.to_dicts()}
+    difference = {name: by_group[COMPARED[0]][name] - by_group[COMPARED[1]][name] for name in shares}
+    others = [rows.select(group=pl.lit("slope"), **slopes), pl.DataFrame({"group": "difference", **difference})]
+    return pl.concat([both, *others]).unpivot(index="group", variable_name="attribute", value_name="truth")
 
 
 def trial(rows: pl.DataFrame, episodes: list[np.ndarray], labels: int, random: np.random.Generator) -> pl.DataFrame:
@@ -42,7 +54,21 @@ def trial(rows: pl.DataFrame, episodes: list[np.ndarray], labels: int, random: n
     corpus = rows[np.concatenate(picked)].with_columns(episode=numbers, weight=drawn.astype(float))
     # With probabilities that say nothing, lambda is 0 and the same code gives the sample's own interval.
     blind = corpus.with_columns(pl.col("^.*_probability$") * 0 + 0.5)
-    found = pl.concat(estimate_table(fit_shares(corpus, grouping)) for grouping in GROUPINGS)
+    by_source = fit_shares(corpus, Grouping(("source",)))
+    others = [
+        (each["attribute"], "difference", *sorted(sign * each[end] for end in ("low", "high")))
+        for fit in by_source
+        for each in contrasts_of(fit)
+        if (sign := {COMPARED: 1, COMPARED[::-1]: -1}.get((each["group"], each["versus"])))
+    ]
+    others += [(t["attribute"], "slope", t["low"], t["high"]) for t in trends_of(corpus, Grouping(("year",)))]
+    found = pl.concat(
+        [
+            *map(estimate_table, (fit_shares(corpus, Grouping()), by_source)),
+            pl.DataFrame(others, ["attribute", "group", "low", "high"], orient="row"),
+        ],
+        how="diagonal",
+    )
     alone = estimate_table(fit_shares(blind, Grouping())).select("attribute", "group", "share", "low", "high")
     return found.join(alone, on=["attribute", "group"], how="left", suffix="_alone")
 

@@ -83,7 +83,7 @@ def test_rows_of_questions_csv_labelled_by_hand_correct_only_what_was_labelled(c
     assert methods == {"asks": "model reading", "combative": "ppi++", "answered": "model reading"}
     (old,) = [row for row in analysis.shares if (row["by"], row["measure"]) == ("all", "combative")]
     assert old["corrected_low"] < 0.18 < old["corrected_high"] < old["share"]
-    assert "does not check which turns ask" in analysis.methods
+    assert "do not check which turns ask" in analysis.methods
     assert "every row for polar" in analysis.cautions[0]
 
 

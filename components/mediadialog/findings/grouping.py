@@ -57,7 +57,7 @@ class Selection(NamedTuple):
 
     def questions(self, exchanges: pl.DataFrame) -> pl.DataFrame:
         """Those that ask and meet the conditions on attributes, as the labeller reads them."""
-        return exchanges.filter(event.chance("reading") > 0 for event in (ASKS, *self.given))
+        return exchanges.filter(event.holds() for event in (ASKS, *self.given))
 
 
 class Columns(NamedTuple):

@@ -104,4 +104,4 @@ def _check_against(found: Labelled, sample: Sample, labelling: Labelling) -> Non
                 )
     found.sample = sample.summary(found.exchanges)
     found.agreement = agreement_on(found.exchanges, sample, own)
-    found.cautions += agreement_cautions(found.agreement)
+    found.cautions += agreement_cautions(found.agreement, sample.prefilled)

@@ -48,13 +48,21 @@ class Event(NamedTuple):
     attribute: str
     values: tuple[str, ...] = ("yes",)
 
-    def chance(self, source: Source) -> pl.Expr:
+    @property
+    def is_certain(self) -> bool:
+        return len(self.values) == len(levels_of(self.attribute))
+
+    def holds(self) -> pl.Expr:
+        """As the labeller reads it. Null where the attribute does not apply."""
+        value = pl.col(self.attribute)
+        if self.attribute == "answered":
+            return pl.any_horizontal(value == each for each in self.values)
+        return value == value if self.is_certain else value == (self.values[0] == "yes")
+
+    def chance(self, source: Literal["probability", "label"]) -> pl.Expr:
         """From 0 to 1, and null where the attribute does not apply or has no label."""
-        name = self.attribute
-        if source == "reading" and name == "answered":
-            return pl.col(name).is_in(self.values).cast(pl.Float64)
-        yes = pl.col(name if source == "reading" else f"{name}_{source}").cast(pl.Float64)
-        no = pl.col(f"unanswered_{source}") if name == "answered" else 1 - yes
+        yes = pl.col(f"{self.attribute}_{source}").cast(pl.Float64)
+        no = pl.col(f"unanswered_{source}") if self.attribute == "answered" else 1 - yes
         chances = {"yes": yes, "no": no, "partly": 1 - yes - no}
         return sum((chances[value] for value in self.values[1:]), chances[self.values[0]])
 
@@ -85,8 +93,14 @@ class Measure(NamedTuple):
 
 
 def joint(events: Sequence[Event], source: Source, columns: Collection[str]) -> pl.Expr:
-    """The chance of all the events together, or 0 where one does not apply."""
-    chances = [
-        event.chance(source if event != ASKS or "asks_label" in columns else "reading").fill_null(0) for event in events
-    ]
-    return reduce(mul, chances) if chances else pl.col("asks").is_not_null().cast(pl.Float64)
+    """The chance of all the events together, or 0 where one does not apply. Where that is known, true or false."""
+    read, chances = [pl.col("asks").is_not_null()], []
+    for event in events:
+        if event.is_certain:
+            read.append(pl.col(event.attribute).is_not_null())
+        elif source == "reading" or (event == ASKS and "asks_label" not in columns):
+            read.append(event.holds().fill_null(False))
+        else:
+            chances.append(event.chance(source).fill_null(0))
+    holds = pl.all_horizontal(read)
+    return pl.when(holds).then(reduce(mul, chances)).otherwise(0) if chances else holds

@@ -49,11 +49,11 @@ def _corpus(analysis: Analysis) -> Iterator[str]:
 
 
 def _labeller(analysis: Analysis, card: LabellerCard) -> Iterator[str]:
-    kinds = [name for name in analysis.attributes if name in card["thresholds"] and name != "answered"]
+    kinds = [*map(_spoken, card["kinds"]), "a follow-up"]
     yield (
         f"A neural classifier (labeller {card['version']}) read each host turn with the turns on either side. It took "
         f"{analysis.totals['host_questions']:,} of them to ask something, and judged whether the last question in each "
-        f"was {_listed([_spoken(name) for name in kinds])} and whether the reply answered it."
+        f"was {_listed(kinds)}, and whether the reply answered it."
     )
     for shipped, test in ((True, "held-out, model-labelled real exchanges"), (False, "our test labels")):
         names = [score_name(n) for n in card["thresholds"] if n != "unanswered" and (n in card["shipped"]) == shipped]
@@ -63,15 +63,14 @@ def _labeller(analysis: Analysis, card: LabellerCard) -> Iterator[str]:
 
 
 def _sample(analysis: Analysis, sample: SampleSummary) -> Iterator[str]:
-    drawn = f"drawn as {_listed(sample['draws'])}" if sample["draws"] else "taken to be drawn simply at random"
-    strata = ", and weighted by stratum" if any(" host turns by " in draw for draw in sample["draws"]) else ""
-    yield (
-        f"A sample of {_several(sample['rows'], 'host turn' if sample['checks_asks'] else 'question')} "
-        f"({drawn}{strata}) was labelled by {_several(len(sample['labellers']), 'coder')} "
-        f"({', '.join(sample['labellers'])})."
-    )
+    if sample["draws"]:
+        strata = ", stratified and weighted back to the whole" * any(" turns by " in draw for draw in sample["draws"])
+        yield f"We drew a random sample{strata} ({'; '.join(sample['draws'])})."
+    rows = _several(sample["rows"], "host turn" if sample["checks_asks"] else "question")
+    coders = f"{_several(len(sample['labellers']), 'coder')} ({', '.join(sample['labellers'])})"
+    yield f"Labels for {rows}{', taken to be a simple random sample,' * (not sample['draws'])} came from {coders}."
     if not sample["checks_asks"]:
-        yield "It does not check which turns ask, so shares are of the turns that the classifier took for questions."
+        yield "They do not check which turns ask, so shares are of the turns that the classifier took for questions."
     found = analysis.validation.items()
     if among := [f"{a['labeller_kappa']:.2f} for {_spoken(n)}" for n, a in found if a["labeller_kappa"] is not None]:
         yield f"Between coders, Cohen's kappa was {_listed(among)}; the majority decided, and a tie was split."

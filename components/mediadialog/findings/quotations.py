@@ -17,8 +17,8 @@ def attribute_quotations(questions: pl.DataFrame, attributes: Sequence[str]) -> 
     quotations = {}
     for attribute in attributes:
         shown = {"reply": "answer"} if attribute == "answered" else {}
-        for name, value in ((attribute, 1), (f"not {attribute}", 0)):
-            drawn = questions.filter(Event(attribute).chance("reading") == value).bottom_k(_OF_AN_ATTRIBUTE, by="id")
+        for name, value in ((attribute, True), (f"not {attribute}", False)):
+            drawn = questions.filter(Event(attribute).holds() == value).bottom_k(_OF_AN_ATTRIBUTE, by="id")
             quotations[name] = records_of(
                 drawn.sort("id").select("episode", "host", text="question", **shown), Quotation
             )

@@ -94,7 +94,7 @@ class Sample:
         """questions.csv comes with the labeller's answers. Those beyond the kinds are no labels if none was changed."""
         for name in self.prefilled - set(KINDS):
             if name in rows and f"{name}_label" in labels:
-                read = rows.select(Event(name).chance("reading")).to_series()
+                read = rows.select(Event(name).holds().cast(pl.Float64)).to_series()
                 if (read == labels[f"{name}_label"]).all():
                     yield from (f"{name}_label", f"un{name}_label")
 

@@ -1,6 +1,6 @@
 """A frame of exchanges summed by group and episode, which is all that an estimate needs of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
@@ -36,21 +36,15 @@ class Tally:
         keys = list(dict.fromkeys([*grouping.facts, "episode"]))
         self._names = {key: f"sum {number}" for number, key in enumerate(dict.fromkeys(self._wanted()))}
         sums = {name: joint(*key, self._columns) for key, name in self._names.items()}
-        cells = (
-            exchanges.lazy()
-            .select(*keys, **sums)
-            .group_by(keys, maintain_order=True)
-            .agg(pl.col(*sums).sum(), pl.len().alias("all rows"))
-            .collect()
-        )
+        cells = _summed(exchanges, keys, sums)
         self._sums = cells
-        self.episodes = pl.concat([cells["episode"]] * len(levels))
+        self.first_rows = np.tile(cells["first row"].to_numpy(), len(levels))
         self.rows = np.tile(cells["all rows"].to_numpy().astype(float), len(levels))
         self._cluster = np.tile(cells["episode"].rle_id().to_numpy().astype(np.intp), len(levels))
         self.groups, self._group = _groups(cells, grouping, levels)
         if "weight" in exchanges:
             numbered = cells.select(keys).with_row_index("sample cell")
-            sample = exchanges.filter(pl.col("weight") > 0)
+            sample = exchanges[exchanges["weight"].gt(0).arg_true()]
             self._sample = sample.join(numbered, on=keys, nulls_equal=True, maintain_order="left")
 
     def _wanted(self) -> list[tuple[tuple[Event, ...], Source]]:
@@ -84,21 +78,34 @@ class Tally:
             )
             for level, measure in enumerate(self._measures[attribute])
         ]
-        return Labels(*(column.to_numpy() for column in pl.concat(parts)))
+        return Labels(*(column.to_numpy() for column in pl.concat(parts).cast({pl.Boolean: pl.Float64})))
 
     def _labelled(self, measure: Measure) -> pl.DataFrame:
         """A row needs no label for what does not apply to it, and the weight of one left empty goes to its like."""
-        sample = self._sample.filter(pl.col("asks_label").is_not_null()) if "asks_label" in self._columns else None
-        sample = self._sample if sample is None else sample
+        sample = self._sample.drop_nulls("asks_label") if "asks_label" in self._columns else self._sample
         events = [event for event in measure.hits if event.attribute != "asks"]
         if not events:
             return sample
         applies = pl.all_horizontal(pl.col(event.attribute).is_not_null() for event in events)
         due = (joint([ASKS], "label", self._columns) > 0) & applies
-        filled = pl.all_horizontal(event.chance("label").is_not_null() for event in events)
+        filled = pl.all_horizontal(pl.col(f"{event.attribute}_label").is_not_null() for event in events)
         scale = (pl.col("weight") * due).sum() / (pl.col("weight") * (due & filled)).sum()
         scale = scale.over(self.grouping.facts) if self.grouping.facts else scale
         return sample.with_columns(pl.col("weight") * pl.when(due).then(scale).otherwise(1)).filter(~due | filled)
+
+
+def _summed(exchanges: pl.DataFrame, keys: Sequence[str], sums: Mapping[str, pl.Expr]) -> pl.DataFrame:
+    """Keys seldom change within an episode, and summing their runs is several times quicker than hashing each row."""
+    changes = pl.any_horizontal(pl.col(key).ne_missing(pl.col(key).shift()) for key in keys)
+    starts = exchanges.select(changes.arg_true()).to_series().to_numpy().astype(np.intp)
+    columns = exchanges.lazy().select(**sums).collect()
+    totals = {column.name: np.add.reduceat(column.to_numpy(), starts, dtype=float) for column in columns}
+    runs = exchanges.select(keys)[starts].with_columns(
+        **totals, **{"all rows": np.diff(starts, append=len(exchanges)), "first row": starts}
+    )
+    if keys == ["episode"] or not runs.select(keys).is_duplicated().any():
+        return runs
+    return runs.group_by(keys, maintain_order=True).agg(pl.col(*sums, "all rows").sum(), pl.col("first row").first())
 
 
 def _groups(

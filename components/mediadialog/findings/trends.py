@@ -21,16 +21,16 @@ def trends_of(exchanges: pl.DataFrame, grouping: Grouping, given: Sequence[Event
 
     Labels correct a whole line at once, so it needs no more of them than one group does.
     """
-    if not grouping.time or (dated := exchanges.filter(pl.col(grouping.time).is_not_null())).is_empty():
+    if not grouping.time or (periods := exchanges[grouping.time]).is_null().all():
         return
-    in_years = pl.col("year") + ((pl.col("date").dt.month() - 0.5) / 12 if grouping.time != "year" else 0.0)
-    episodes = dated.select("episode", "year", "date").unique("episode").select("episode", time=in_years)
+    dated = exchanges.filter(periods.is_not_null()) if periods.has_nulls() else exchanges
     lines = grouping._replace(columns=tuple(column for column in grouping.columns if column != grouping.time))
     fits = fit_shares(dated, lines, given)
-    placed = fits[0].tally.episodes.to_frame().join(episodes, on="episode", maintain_order="left")
+    in_years = pl.col("year") + ((pl.col("date").dt.month() - 0.5) / 12 if grouping.time != "year" else 0.0)
+    times = dated.select("year", "date")[fits[0].tally.first_rows].select(in_years).to_series().to_numpy()
     for fit in fits:
         for group in range(min(len(fit.tally.groups), MOST_LINES)):
-            if trend := _trend(fit, group, placed["time"].to_numpy(), grouping.name):
+            if trend := _trend(fit, group, times, grouping.name):
                 yield trend
 
 
@@ -38,7 +38,8 @@ def _trend(fit: Fit, group: int, times: Floats, by: str) -> Trend | None:
     method, counted = fit.methods[group], fit.counted
     cells = fit.corrected.cells if fit.corrected and method == POWERED else counted
     own, seen = counted.group == group, (counted.group == group) & (counted.items > 0)
-    if not seen.any() or not (line := fit_line(times[own], cells.hits[own], cells.items[own])):
+    varies = 0 < counted.hits[own].sum() < counted.items[own].sum()
+    if not varies or not (line := fit_line(times[own], cells.hits[own], cells.items[own])):
         return None
     periods, period = np.unique(times[seen], return_inverse=True)
     items, hits = (np.bincount(period, values[seen]) for values in (counted.items, counted.hits))

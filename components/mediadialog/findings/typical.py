@@ -40,7 +40,7 @@ def host_figures(turns: pl.DataFrame, questions: pl.DataFrame) -> pl.DataFrame:
         .agg(
             pl.col("question_words").median(),
             pl.col("answer_words").filter(pl.col("answer").is_not_null()).median(),
-            *(Event(name).chance("reading").mean() for name in shares),
+            *(Event(name).holds().mean() for name in shares),
             questions=pl.len(),
         )
     )

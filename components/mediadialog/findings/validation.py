@@ -13,7 +13,6 @@ from mediadialog.statistics.classification import confusion
 from mediadialog.workspace.errors import InputError
 
 _LEAST_COVERED = 0.9
-_TOO_GOOD_ROWS = 50
 
 
 def agreement_on(exchanges: pl.DataFrame, sample: Sample, learned: Collection[str] = ()) -> dict[str, Agreement]:
@@ -24,7 +23,7 @@ def agreement_on(exchanges: pl.DataFrame, sample: Sample, learned: Collection[st
     found, rows = {}, exchanges.filter(pl.col("weight") > 0)
     for name in (name for name in attributes_in(exchanges) if f"{name}_label" in exchanges):
         judged = rows if name == "asks" else rows.filter(joint([ASKS], "label", rows.columns) > 0)
-        pairs = judged.select(truth=f"{name}_label", read=Event(name).chance("reading"))
+        pairs = judged.select(truth=f"{name}_label", read=Event(name).holds())
         pairs = pairs.drop_nulls().filter(pl.col("truth").is_in([0.0, 1.0]))
         truth, read = (column.to_numpy() == (name != "answered") for column in pairs)
         tp, fp, fn, tn = (int(cell.sum()) for cell in confusion(truth, read).values())
@@ -65,8 +64,8 @@ def design_cautions(sample: Sample, study: Study, selected: pl.DataFrame) -> Ite
             )
 
 
-def agreement_cautions(agreement: Mapping[str, Agreement]) -> Iterator[str]:
-    if same := [name for name, a in agreement.items() if a["n"] >= _TOO_GOOD_ROWS and a["kappa"] == 1]:
+def agreement_cautions(agreement: Mapping[str, Agreement], prefilled: Collection[str]) -> Iterator[str]:
+    if same := [name for name, found in agreement.items() if name in prefilled and found["accuracy"] == 1]:
         yield (
             f"The sample agrees with the labeller on every row for {', '.join(same)}. If those labels were copied from "
             "the labeller's, they check nothing."

@@ -50,8 +50,10 @@ def _basis(analysis: Analysis) -> Iterator[str]:
     if analysis.sample:
         yield (
             f"Shares in %, with 95% intervals, corrected by {analysis.sample['rows']:,} labelled rows.\n"
-            "* few labels, or all alike, taken alone   ~ no labels: the model's reading"
+            "* few labels, or all alike, taken alone   † no labels: the model's reading"
         )
+    elif analysis.labeller and analysis.interview:
+        yield "Shares in %, as the model reads them."
     elif analysis.labeller:
         yield (
             "Shares in %. They are the model's reading, and the 95% intervals leave out its errors.\n"
@@ -89,7 +91,7 @@ def _view(view: View, *, checked: bool) -> Iterator[str]:
         yield f"(The {len(view.rows):,} groups by {view.heading} are on the page, and in --json and --tables.)"
     else:
         groups = list(view.shown)[:MOST_GROUPS]
-        needs = any(map(view.more_labels, groups))
+        needs = view.needs_labels
         rows = [
             (
                 g,
@@ -108,7 +110,7 @@ def _view(view: View, *, checked: bool) -> Iterator[str]:
 
 
 def _mark(method: str, checked: bool) -> str:
-    return {LABELS_ALONE: "*", MODEL_READING: "~" * checked}.get(method, "")
+    return {LABELS_ALONE: "*", MODEL_READING: "†" * checked}.get(method, "")
 
 
 def _share(row: Share | None, checked: bool) -> str:

@@ -48,7 +48,7 @@ def _panels(titles: Sequence[str], height: float, left: float, footer: Sequence[
             row, column = divmod(number, columns)
             bottom = total - (row + 1) * (above + height + below) + below
             axes.append(
-                figure.add_axes(((left + column * step) / width, bottom / total, (step - 0.36) / width, height / total))
+                figure.add_axes(((left + column * step) / width, bottom / total, (step - 0.42) / width, height / total))
             )
             axes[-1].set_title(title, y=1, fontsize=9)
         figure.text(0.1 / width, 0.06 / total, "\n".join(footer), fontsize=8, color="#444444", va="bottom")
@@ -104,7 +104,7 @@ def trend_plot(view: View) -> Plot:
                 if trend := view.slopes[line].get(attribute):
                     _line(axes, trend, number, thin=POWERED in methods and trend["method"] != POWERED)
                     handles[shortened(line, 30)] = axes.lines[-1]
-            axes.set_ylim(0, min(102, axes.get_ylim()[1]))
+            axes.set_ylim(0, np.clip(axes.get_ylim()[1] * 1.04, 10, 104))
             axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
             axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
             axes.ticklabel_format(useOffset=False)
@@ -128,7 +128,7 @@ def _key(methods: Collection[str]) -> list[str]:
         return [_UNCHECKED]
     shown = methods if BY_RULE in methods else {*methods, MODEL_READING}
     return [
-        "    ".join(key for method, key in _KEYS.items() if method in shown),
+        ";  ".join(key for method, key in _KEYS.items() if method in shown),
         "Lines are 95% intervals; brackets count questions.",
     ]
 
@@ -156,7 +156,7 @@ def _dots(
 
 
 def _frame_rows(axes: Axes, names: Sequence[str], *, labelled: bool) -> None:
-    axes.set(ylim=(len(names) - 0.4, -0.6), xlim=(0, min(100, axes.get_xlim()[1] * 1.05)), yticks=[])
+    axes.set(ylim=(len(names) - 0.4, -0.6), xlim=(0, np.clip(axes.get_xlim()[1] * 1.05, 10, 100)), yticks=[])
     axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
     axes.hlines(range(len(names)), *axes.get_xlim(), color="#eeeeee", linewidth=0.6, zorder=0)
     axes.grid(axis="x")

@@ -13,7 +13,7 @@ MOST_GROUPS = 25
 _MOST_PERIODS = 1200
 _TITLES = {
     "asks": "Host turns that ask",
-    "polar": "Polar (yes or no)",
+    "polar": "Polar (closed)",
     "follow_up": "Follow-up",
     "answered": "Fully answered",
     "not_fully_answered": "Not fully answered",
@@ -81,6 +81,10 @@ class View:
     def slope_years(self) -> int:
         """Slopes are shown for a decade where the data span two."""
         return 10 if max(t["last"] for t in self.trends) - min(t["first"] for t in self.trends) >= 20 else 1
+
+    @property
+    def needs_labels(self) -> bool:
+        return any(map(self.more_labels, self.shown))
 
     def size(self, group: str) -> int:
         """Its questions."""

@@ -17,10 +17,12 @@ def differences(cells: Cells, shares: Shares, groups: Sequence[int]) -> dict[tup
     Groups that share clusters err together, which their correlation allows for.
     """
     groups = [group for group in groups if np.isfinite(shares.low[group])]
-    errors = np.zeros((len(groups), cells.cluster.max() + 1))
-    for place, group in enumerate(groups):
-        own = cells.group == group
-        errors[place, cells.cluster[own]] = shares.errors[own]
+    places = np.full(len(shares.share), -1)
+    places[groups] = range(len(groups))
+    own = np.flatnonzero(places[cells.group] >= 0)
+    _, clusters = np.unique(cells.cluster[own], return_inverse=True)
+    errors = np.zeros((len(groups), clusters.max(initial=0) + 1))
+    errors[places[cells.group[own]], clusters] = shares.errors[own]
     covariance = errors @ errors.T
     below, above = shares.share - shares.low, shares.high - shares.share
 
