@@ -1,6 +1,7 @@
 """The shipped labeller, as `label` and the analysis use it."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -70,10 +71,13 @@ def test_label_says_when_questions_are_not_in_english(capsys):
     assert "do not read as English" in capsys.readouterr().err
 
 
-def test_the_shipped_labeller_is_small_and_needs_no_torch():
+def test_the_shipped_labeller_is_small_needs_no_torch_and_leaves_nothing_behind(tmp_path):
+    """With its telemetry on, ONNX Runtime would keep a device id in the cache folder."""
     assert sum(path.stat().st_size for path in SHIPPED_FOLDER.iterdir()) <= 30e6
     code = "import sys, mediadialog; mediadialog.label([{'question': 'Why?'}]); sys.exit('torch' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
+    inherited = {name: value for name, value in os.environ.items() if name.startswith("PYTHON")}
+    subprocess.run([sys.executable, "-c", code], env=inherited | {"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_states_come_with_the_same_labels():

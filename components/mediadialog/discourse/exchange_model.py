@@ -26,8 +26,6 @@ Floats = NDArray[np.float32]
 _GRAPH, _TOKENIZER, _SHAPE = "model.onnx", "tokenizer.json", "model.json"
 _CHUNK = 16
 
-onnxruntime.disable_telemetry_events()
-
 
 class Shape(NamedTuple):
     """What the weights alone do not say."""
