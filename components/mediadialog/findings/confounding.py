@@ -18,7 +18,6 @@ def dominated_groups(questions: pl.DataFrame, groupings: Sequence[Grouping]) -> 
     for column in (name for name in asked if name not in ("guest", "host")):
         if not 1 < questions[column].drop_nulls().n_unique() <= 12:
             continue
-        named = set()
         for other in (name for name in dict.fromkeys((*asked, "guest", "host")) if name != column):
             pairs = questions.group_by(group=column, value=other).len()
             pairs = pairs.with_columns(
@@ -27,9 +26,9 @@ def dominated_groups(questions: pl.DataFrame, groupings: Sequence[Grouping]) -> 
             ).drop_nulls()
             found = pairs.filter(pl.col("part") > _MOST, pl.col("part") < _CONFINED, pl.col("confined") >= _CONFINED)
             for group, value, _, part, _ in found.sort("len", descending=True).head(_SHOWN).iter_rows():
-                if group not in named:
-                    named.add(group)
-                    yield (
-                        f"{value} ({other}) accounts for {part:.0%} of the questions where {column} is {group}, so a "
-                        f"difference by {column} may be one by {other}."
-                    )
+                yield (
+                    f"{value} ({other}) accounts for {part:.0%} of the questions where {column} is {group}, so a "
+                    f"difference by {column} may be one by {other}."
+                )
+            if len(found):
+                break
