@@ -50,7 +50,7 @@ def plant_labeller(monkeypatch):
 
     def label_with_states(self, exchanges):
         read.append(len(exchanges))
-        slips = pl.col("question").hash() % 3 == 0
+        slips = pl.col("question").str.extract(r"\d+ (\d+)").cast(int) % 3 == 1
         combative = pl.when(slips).then(says("Blue")).otherwise(says("combative"))
         found = {name: says(name) for name in ("asks", "polar", "subjective", "combative", "follow_up")}
         found |= {"combative": combative, "answered": ~says("dodged", "answer"), "unanswered": says("dodged", "answer")}
@@ -59,8 +59,8 @@ def plant_labeller(monkeypatch):
             answered=found["answered"].replace_strict({True: "yes", False: "no"}),
             **{f"{name}_probability": 0.02 + 0.96 * holds for name, holds in found.items()},
         )
-        noise = exchanges.select((pl.col("question").hash(seed) % 100 / 100).alias(str(seed)) for seed in range(8))
-        return labels, noise.with_columns(exchanges.select(money=says("money"))).to_numpy().astype(np.float32)
+        noise = np.random.default_rng(0).random((len(exchanges), 8))
+        return labels, np.hstack([noise, exchanges.select(says("money"))]).astype(np.float32)
 
     monkeypatch.setattr(Labeller, "label_with_states", label_with_states)
     monkeypatch.setattr(Labeller, "label", lambda self, exchanges: label_with_states(self, exchanges)[0])

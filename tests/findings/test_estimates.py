@@ -108,7 +108,7 @@ def test_grouping_by_an_attribute_corrects_who_is_in_the_group_too(corpus):
 
 def test_a_column_of_the_users_own_becomes_an_attribute(corpus):
     sheet = pl.read_csv(write_sample(corpus, 200, "money"))
-    coin = (pl.col("id").hash() % 2 == 0).alias("coin")
+    coin = (pl.int_range(pl.len()) % 2 == 0).alias("coin")
     sheet.with_columns(coin, rare=pl.int_range(pl.len()) < 2).write_csv("sheet.csv")
     analysis = analyze(**corpus, output="a.html", by=["money"], sample="sheet.csv")
     money, coin = analysis.validation["money"], analysis.validation["coin"]

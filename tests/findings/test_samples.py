@@ -76,15 +76,24 @@ def test_several_labellers_are_compared_and_their_ties_are_split(corpus):
 
 def test_rows_of_questions_csv_labelled_by_hand_correct_only_what_was_labelled(corpus):
     analyze(**corpus, tables="out")
-    rows = pl.DataFrame(read_rows("out/questions.csv")).sample(300, seed=0)
+    rows = pl.DataFrame(read_rows("out/questions.csv")).sort("id").head(300)
     rows.with_columns(combative=says("combative").cast(pl.String).str.to_titlecase()).write_csv("sample.csv")
     analysis = analyze(**corpus, sample="sample.csv")
     methods = {name: share_of(analysis, name)["method"] for name in ("asks", "combative", "answered")}
     assert methods == {"asks": "model reading", "combative": "ppi++", "answered": "model reading"}
     (old,) = [row for row in analysis.shares if (row["by"], row["measure"]) == ("all", "combative")]
-    assert old["corrected_low"] < 0.18 < old["corrected_high"] < old["share"]
+    truth = analysis.questions.select(says("combative").mean()).item()
+    assert old["corrected"] == pytest.approx(truth, abs=0.06)
+    assert old["corrected_low"] < old["corrected_high"] < old["share"]
     assert "do not check which turns ask" in analysis.methods
     assert "every row for polar" in analysis.cautions[0]
+
+
+def test_a_sample_of_questions_alone_stands_for_the_questions(corpus):
+    questions = analyze(**corpus).questions
+    questions.select("history", "question", combative=says("combative")).write_csv("all.csv")
+    truth = questions.select(says("combative").mean()).item()
+    assert share_of(analyze(**corpus, sample="all.csv"), "combative")["share"] == pytest.approx(truth)
 
 
 def test_a_sample_never_speaks_for_turns_that_it_could_not_have_held(corpus):

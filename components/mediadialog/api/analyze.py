@@ -92,6 +92,11 @@ def analyze(
             None if draw is None else draw_sheet(study, draw, by=by, where=where, seed=seed, labelled=labelled)
         )
     analysis = ShownAnalysis(**vars(found))
+    if labelled and analysis.labeller and not analysis.sample:
+        raise InputError(
+            f"None of the sample's {len(labelled):,} labelled rows is among the host turns analysed. Give the "
+            "transcripts and options that it was drawn with, or draw a new one with --draw."
+        )
 
     if output and analysis.sheet is not None:
         write_sheet(analysis.sheet, Path(output))

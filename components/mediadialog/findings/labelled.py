@@ -13,7 +13,7 @@ from mediadialog.discourse.language import foreign_episodes
 from mediadialog.discourse.stored_labels import Labels
 from mediadialog.findings.measures import attributes_in
 from mediadialog.findings.records import Agreement, SampleSummary
-from mediadialog.findings.sample import Sample, require_labels
+from mediadialog.findings.sample import Sample
 from mediadialog.findings.study import Study, with_labels
 from mediadialog.findings.validation import agreement_cautions, agreement_on, design_cautions
 
@@ -69,7 +69,6 @@ def by_labeller(
     chosen = episode.is_in(english["episode"].unique().implode())
     everything = study.exchanges(study.turns if sheet else study.turns.filter(chosen))
     sample = Sample.match(sheet, everything)
-    require_labels(sheet, sample)
     cautions = list(design_cautions(sample, study, turns))
     exchanges = with_labels(wanted := everything.filter(chosen), labelling.label(wanted))
     exchanges = sample.attach(exchanges.filter(pl.col("row").is_in(english["row"].implode())))

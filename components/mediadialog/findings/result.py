@@ -7,7 +7,7 @@ from pathlib import Path
 import polars as pl
 
 from mediadialog.findings import records
-from mediadialog.findings.review import Interview
+from mediadialog.findings.review import Interview, Speaker
 from mediadialog.workspace.outputs import read_json
 
 TABLES = (
@@ -59,22 +59,27 @@ class Analysis:
         return {each.name: getattr(self, each.name) for each in fields(self) if each.name not in _FRAMES}
 
     def tables(self) -> dict[str, pl.DataFrame]:
-        """Those that have rows, and `questions` and `estimates` always."""
-        rows: dict[str, Sequence[Mapping[str, object]]] = {
-            "contrasts": self.contrasts,
-            "trends": [{k: v for k, v in trend.items() if k not in ("line", "points")} for trend in self.trends],
-            "answers": self.answers,
-            "agreement": [{"attribute": name, **found} for name, found in self.validation.items()],
-            "roles": self.roles,
-            "patterns": self.patterns,
-            "shares": self.shares,
-            "speakers": self.interview["speakers"] if self.interview else [],
-        }
-        return {
+        """A table with no rows still has its columns, so that writing it replaces one from an earlier analysis."""
+        agreement = [{"attribute": name, **found} for name, found in self.validation.items()]
+        tables = {
             "questions": self.questions,
-            "estimates": pl.DataFrame(self.estimates, list(records.Share.__annotations__), infer_schema_length=None),
-            **{name: pl.DataFrame(found, infer_schema_length=None) for name, found in rows.items() if found},
+            "estimates": _frame(self.estimates, records.Share),
+            "contrasts": _frame(self.contrasts, records.Contrast),
+            "trends": _frame(self.trends, records.Trend, without=("line", "points")),
+            "answers": _frame(self.answers, records.Share),
+            "agreement": _frame(agreement, records.Agreement, first=("attribute",)),
+            "roles": _frame(self.roles, records.RoleCounts),
+            "patterns": _frame(self.patterns, records.Pattern, first=("pattern",)),
+            "shares": _frame(self.shares, records.ReadShare, first=("by", "group", "measure")),
         }
+        return tables | ({"speakers": _frame(self.interview["speakers"], Speaker)} if self.interview else {})
+
+
+def _frame(
+    rows: Sequence[Mapping[str, object]], kind: type, *, first: Sequence[str] = (), without: Sequence[str] = ()
+) -> pl.DataFrame:
+    keys = [key for key in dict.fromkeys((*first, *kind.__annotations__)) if key not in without]
+    return pl.DataFrame({key: [row.get(key) for row in rows] for key in keys}, strict=False)
 
 
 def read_analysis(path: Path) -> Analysis:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import polars as pl
@@ -13,7 +14,6 @@ from mediadialog.findings.design import Design
 from mediadialog.findings.matching import match_rows
 from mediadialog.findings.measures import BUILT_IN, Event
 from mediadialog.findings.records import SampleSummary
-from mediadialog.workspace.errors import InputError
 
 Votes = dict[str, dict[str, Answer]]  # by attribute, then by labeller
 
@@ -86,7 +86,7 @@ class Sample:
             labels["asks_label"] = 1.0
         return {"id": exchange, **labels}
 
-    @property
+    @cached_property
     def _says_asks(self) -> bool:
         return any("asks" in votes for votes in self.votes.values())
 
@@ -124,11 +124,3 @@ def _majority(answers: Collection[Answer], wanted: bool) -> float:
     """Without a majority each answer counts for its share, since leaving the row out would leave out hard cases."""
     (common, count), *_ = Counter(answers).most_common(1)
     return float(common is wanted) if 2 * count > len(answers) else sum(a is wanted for a in answers) / len(answers)
-
-
-def require_labels(sheet: Sequence[LabelledExchange], sample: Sample) -> None:
-    if sheet and not sample.votes:
-        raise InputError(
-            f"None of the sample's {len(sheet):,} labelled rows is a host's turn in these transcripts. Give the "
-            "transcripts and options that it was drawn with, or draw a new one with --draw."
-        )

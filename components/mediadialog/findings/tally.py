@@ -36,10 +36,12 @@ class Tally:
         keys = list(dict.fromkeys([*grouping.facts, "episode"]))
         self._names = {key: f"sum {number}" for number, key in enumerate(dict.fromkeys(self._wanted()))}
         sums = {name: joint(*key, self._columns) for key, name in self._names.items()}
+        # A sample that does not say which turns ask was drawn from, and stands for, only those read as questions.
+        sums["drawn from"] = joint([] if "asks_label" in self._columns else [ASKS], "reading", self._columns)
         cells = _summed(exchanges, keys, sums)
         self._sums = cells
         self.first_rows = np.tile(cells["first row"].to_numpy(), len(levels))
-        self.rows = np.tile(cells["all rows"].to_numpy().astype(float), len(levels))
+        self.rows = np.tile(cells["drawn from"].to_numpy(), len(levels))
         self._cluster = np.tile(cells["episode"].rle_id().to_numpy().astype(np.intp), len(levels))
         self.groups, self._group = _groups(cells, grouping, levels)
         if "weight" in exchanges:
