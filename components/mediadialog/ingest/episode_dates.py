@@ -20,9 +20,9 @@ class EpisodeDates:
     def date(self, heading: Heading, stated: object, place: str, found: Sequence[str] = ()) -> None:
         """Dates `heading` by what a field `stated`, or else by the first of the dates `found` in its text and name."""
         written = [(stated, True)] * (not is_blank_date(stated)) + [(text, False) for text in found]
-        plain = [read_date(value, self._given, place=place) for value, _ in written if not self._is_open(value)]
         for value, is_stated in written:
             if self._is_open(value):
+                plain = [read_date(other, None, place=place) for other, _ in written if not self._is_open(other)]
                 matching = [order for order in _ORDERS if read_date(value, order, place=place) in plain]
                 if not matching:
                     heading.date, heading.unreadable_date = None, str(value)

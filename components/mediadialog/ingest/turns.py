@@ -63,10 +63,18 @@ def merge_lines(transcript: Transcript, ledger: Ledger) -> Draft:
     ledger.notes["lines whose surname fits two speakers"] += cast.ambiguous_lines
     people = list(dict.fromkeys(run[0] for run in runs))
     _mark_clips(people, runs)
-    if any(line.end is not None for line in lines):
+    if is_timed := any(line.start is not None for line in lines):
         _share_cues([run for _, _, run in runs])
     merged = [
-        (who, is_clip, " ".join([line.text for line in run]), run[0].start, run[-1].end, len(run), _spoken(run))
+        (
+            who,
+            is_clip,
+            " ".join([line.text for line in run]),
+            run[0].start,
+            run[-1].end,
+            len(run),
+            _spoken(run) if is_timed else None,
+        )
         for who, is_clip, run in runs
     ]
     return Draft(people, merged, notes)
@@ -102,7 +110,7 @@ def _share_cues(runs: list[list[Line]]) -> None:
 
 def _spoken(run: list[Line]) -> float | None:
     """Captions stay on the screen into the next cue, and that time counts once."""
-    if run[0].start is None or (len(run) == 1 and run[0].seconds is not None):
+    if len(run) == 1 and run[0].seconds is not None:
         return run[0].seconds
     seconds, reached, timed = 0.0, 0.0, False
     for line in run:

@@ -10,7 +10,7 @@ from mediadialog.ingest.layout.styles import Mark
 from mediadialog.ingest.speakers.vocabulary import UNKNOWN_SPEAKER
 from mediadialog.ingest.transcript import Line
 
-_CHEVRONS = re.compile(r"(?<!\S)>>+\s*")
+_CHEVRONS = re.compile(r"(?<!\S)>>+\s*(?=[^\s>])")
 
 
 def with_chevrons(marks: list[Mark], rows: Sequence[Row]) -> list[Mark] | None:

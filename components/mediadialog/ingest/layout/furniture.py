@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from mediadialog.ingest.layout.choice import who
+from mediadialog.ingest.layout.candidates import who
 from mediadialog.ingest.layout.names import is_field
 from mediadialog.ingest.layout.rows import Row, ends_sentence
 from mediadialog.ingest.layout.styles import Mark

@@ -2,49 +2,68 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from mediadialog.corpus.records import Role
 from mediadialog.ingest.dates import find_dates
-from mediadialog.ingest.layout.choice import who
-from mediadialog.ingest.layout.names import is_name
+from mediadialog.ingest.layout.candidates import who
+from mediadialog.ingest.layout.names import is_field, is_name
 from mediadialog.ingest.layout.rows import Row
 from mediadialog.ingest.layout.styles import Mark
 from mediadialog.ingest.readers.headings import heading_field
 from mediadialog.ingest.speakers.labels import read_label
 
 _ENTRY = re.compile(r"([\w ]{1,30}):\s*(.+)")
-_BARE_VALUE = re.compile(
-    r"(?:(?:[A-Z\d(][\w'’&/.()-]*|an?|and|at|for|in|of|on|the|to|with|[-–—]),?(?:\s+|$)){1,14}(?<![.])"
-)
-_CREDITS = re.compile(r"[^a-z.?!]+")
+_BARE_VALUE = re.compile(r"(?:(?:[A-Z\d(][\w'’&/.()-]*|an?|and|at|for|in|of|on|the|to|with|[-–—]),?(?:\s+|$)){1,14}")
+_SENTENCE = re.compile(r"[?!]|\w{4}\.|\.$|^[(\[]")
 _NAME = r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){1,2}"
 _HOSTED = re.compile(rf"\b(?:(?i:(?:hosted|moderated|presented|interviewed|conducted) by)|host) ({_NAME})")
 _AIRED = re.compile(r"\b(?:aired|broadcast)\b", re.I)
 _MOST_ENTRIES = 30
+_MOST_ROWS = 100
 
 
 class Header(NamedTuple):
     fields: dict[str, str]
     billing: dict[str, Role]
-    written_date: str | None
+    dates: list[str]
 
 
 def first_spoken(marks: Sequence[Mark], rows: Sequence[Row]) -> int:
     """How many of the opening labels are entries of a cover sheet, such as `Interviewer: Ann Lee`."""
-    uses = Counter(map(who, marks))
-    for index, mark in enumerate(marks[:_MOST_ENTRIES]):
-        row, following = rows[mark.row], marks[index + 1 : index + 2]
-        value = row.text[mark.end : following[0].start if following and following[0].row == mark.row else None].strip()
-        is_bare = len(value) < 200 and (not value or bool(_BARE_VALUE.fullmatch(value) or _CREDITS.fullmatch(value)))
-        is_bare = is_bare and bool(value or mark.start or (following[:1] and following[0].row == mark.row + 1))
-        if read_label(mark.label).role and is_bare and " " in value and (is_name(value) or uses[who(mark)] == 1):
-            continue
+    uses, opening = Counter(map(who, marks)), marks[:_MOST_ENTRIES]
+    values = [_value(mark, following, rows) for mark, following in zip_longest(opening, marks[1 : len(opening) + 1])]
+    for index, (mark, value) in enumerate(zip(opening, values, strict=True)):
         wraps = mark.row + 1 < len(rows) and rows[mark.row + 1].text[0].islower()
-        if uses[who(mark)] > 1 or not is_bare or wraps or row.start is not None or len(marks) <= 2 >= len(rows):
+        if not _is_bare(value) or wraps or rows[mark.row].start is not None or len(marks) == len(rows) <= 2:
             return index
-    return min(len(marks), _MOST_ENTRIES)
+        if uses[who(mark)] > 1 and value:
+            # `Host: Thanks Ann` is speech, unless a title is above it or another entry below.
+            listed = mark.row or who(marks[index + 1]) == who(mark) or all(map(_is_bare, values[index + 1 :][:1]))
+            if not (listed and read_label(mark.label).role and " " in value and is_name(value)):
+                return index
+    return len(opening)
+
+
+def _value(mark: Mark, following: Mark | None, rows: Sequence[Row]) -> str:
+    text = rows[mark.row].text
+    if following and following.row == mark.row:
+        return text[mark.end : following.start].strip()
+    is_below = (
+        mark.end == len(text) and mark.row + 1 < len(rows) and (not following or following[:2] > (mark.row + 1, 0))
+    )
+    return rows[mark.row + 1].text if is_below else text[mark.end :]
+
+
+def _is_bare(value: str) -> bool:
+    """Whether it is a name, a title or another entry, and not a sentence."""
+    if entry := _ENTRY.fullmatch(value):
+        return is_field(entry[1])
+    return not value or (
+        len(value) < 200 and not _SENTENCE.search(value) and bool(_BARE_VALUE.fullmatch(value) or value.isupper())
+    )
 
 
 def read_header(rows: Sequence[Row]) -> Header:
@@ -59,7 +78,7 @@ def read_header(rows: Sequence[Row]) -> Header:
         billing |= dict.fromkeys(_HOSTED.findall(row.text), "host")
     if title := _title(rows):
         fields.setdefault("title", title)
-    return Header(fields, billing, _date(rows))
+    return Header(fields, billing, list(_dates(rows)))
 
 
 def billed(key: str, names: str) -> dict[str, Role]:
@@ -70,20 +89,19 @@ def billed(key: str, names: str) -> dict[str, Role]:
 
 def _title(rows: Sequence[Row]) -> str | None:
     """A first heading, or else a short opening line in a short header."""
-    if heading := next((row.text for row in rows if row.dress == "#"), None):
-        return heading
+    if rows and rows[0].dress == "#":
+        return rows[0].text
     text = rows[0].text if 0 < len(rows) <= 4 and not rows[0].dress.startswith("#") else ""
     is_title = " " in text and len(text) <= 120 and not re.search(r"[.:]$|\.\.", text) and not _ENTRY.fullmatch(text)
     return text if is_title and not text.isupper() and not find_dates(text) else None
 
 
-def _date(rows: Sequence[Row]) -> str | None:
-    """The day of broadcast; or else a date on a short line, since one in a paragraph may be of anything."""
-    for row in rows:
-        if (aired := _AIRED.search(row.text)) and (dates := find_dates(row.text[aired.end() : aired.end() + 50])):
-            return dates[0]
-    for row in rows[:60]:
+def _dates(rows: Sequence[Row]) -> Iterator[str]:
+    """The day of broadcast, and then dates on short lines, since one within a paragraph may be of anything."""
+    for row in rows[:_MOST_ROWS]:
+        if aired := _AIRED.search(row.text):
+            yield from find_dates(row.text[aired.end() : aired.end() + 50])[:1]
+    for row in rows[:_MOST_ROWS]:
         dates = find_dates(row.text[:120])
         if dates and (len(row.text) <= 120 or row.text.find(dates[0]) <= 12) and not row.text[0].islower():
-            return dates[0]
-    return None
+            yield dates[0]

@@ -11,7 +11,7 @@ from mediadialog.ingest.speakers.vocabulary import ABBREVIATIONS, PARTICLES, ROL
 _COLON = re.compile(r":(?!//|\d\d)\s*")
 _TRAILER = re.compile(r"(?:, (?:host|byline))?(?: ?\([^()]{1,150}\))*$")
 _WORD = re.compile(r"[^\W\d_][\w'’]*(?:-[^\W\d_][\w'’]*)*")
-_BREAK = re.compile(r"""(?:[.?!…:)\]–—-]["”’']*\s*|["”]\s*|\t\s*|\s{3})$""")
+_BREAK = re.compile(r"""(?:[.?!…:)\]–—-]["”’']*\s*|\S["”]\s*|\t\s*|\s{3})$""")
 _HARD_BREAK = re.compile(r"[?!…:\[\]\t]|--|\.\.|\s{3}|\s[-–—]\s|[-–—]\s(?=\w)|\([^()]*\)(?!,)|^[^(]*\)")
 _STOP = re.compile(r"(\w+)[\"”]?\.[\"”]?( ?)(?=\w(\w?))")
 _MOST_WORDS = 16

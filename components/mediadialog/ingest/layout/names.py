@@ -11,17 +11,17 @@ from mediadialog.ingest.notes import is_note
 from mediadialog.ingest.speakers.labels import is_in_capitals, is_numbered, is_position, name_words, read_label
 from mediadialog.ingest.speakers.vocabulary import ABBREVIATIONS, NAMELESS, PARTICLES, word_set
 
-# What stands before a colon on a cover sheet, in a footer or between segments.
-FIELDS = word_set(
-    """address advertisement appearances attendees audio break chapter channel contact contents copyright date
-    description duration editor email ends episode fax file guests highlights hosts id interview intro keywords language
-    length links location meeting music note notes outro page pages participants phone place producer producers program
-    programme project published re recorded report source speakers sponsor sponsors subject subjects summary tags tel
-    time title topic topics transcriber transcript url venue website"""
+# What stands before a colon between segments, and on a cover sheet or in a footer.
+_INTERLUDES = word_set("ad ads advertisement break chapter intro jingle music note notes outro sponsor sponsors topic")
+_FIELDS = _INTERLUDES | word_set(
+    """address appearances attendees audio channel contact contents copyright date description duration editor email
+    ends episode fax file guests highlights hosts id interview keywords language length links location meeting page
+    pages participants phone place producer producers program programme project published re recorded related report
+    source speakers subject subjects summary tags tel time title topics transcriber transcript url venue website"""
 )
 _OPENS_PROSE = word_set(
     """about actually after also and anyway at basically but by caution correction deadline disclaimer edit example
-    finally first for from here's honestly how however i if importantly in it lastly like listen look meanwhile my next
+    finally first for from here honestly how however i if importantly in it lastly like listen look meanwhile my next
     no now ok okay on one plan plus ps quote remember say second see so that the then third this three tip todo two
     update warning we well what when why with yeah yes you"""
 )
@@ -30,15 +30,21 @@ _DAMAGE = re.compile(r"[^\w\s.,'’‘&#/-]|[^\W\d_]\d+[^\W\d]|\b\d+[A-Z]{2}|[A-
 _MOST_KNOWN = 40
 
 
+def is_interlude(label: str) -> bool:
+    return not _INTERLUDES.isdisjoint(name_words(label))
+
+
+@lru_cache(maxsize=1 << 14)
 def is_field(label: str) -> bool:
     """`Subjects` and `Media contact` are fields. `Susan Page` is not, and so longer ones go by their first word."""
     words = name_words(label.replace("/", " "))
-    return words[0] in FIELDS or words[-1] in ("id", "date", "contact", "break", "producer")
+    return words[0] in _FIELDS or words[-1] in ("id", "date", "contact", "break", "producer")
 
 
 def opens_prose(label: str) -> bool:
-    words = label.lower().replace(",", " ").split()
-    return label != "I" and words[0] in _OPENS_PROSE and not (words[0] == "the" and label.split()[-1][0].isupper())
+    words = re.sub(r"['’](?:s|m|re|ll|ve)\b|,", " ", label.lower()).split() or [""]
+    is_initials = len(label) <= 3 and label.isupper()
+    return not is_initials and words[0] in _OPENS_PROSE and not (words[0] == "the" and label.split()[-1][0].isupper())
 
 
 def is_damaged(label: str) -> bool:
@@ -56,9 +62,9 @@ def is_name(text: str) -> bool:
         return len(words) <= 6
     if len(words) > 6 or len(label.name) > 60 or opens_prose(text) or not words[0][0].isalpha():
         return False
-    if sum(map(str.isdigit, label.name)) > 4 or (
-        len(words) > 1 and label.words[-1] in ("of", "by", "with", "for", "to", "and", "the")
-    ):
+    if sum(map(str.isdigit, label.name)) > 4 or any(map(str.isdigit, words[:-1])):
+        return False
+    if len(words) > 1 and label.words[-1] in ("of", "by", "with", "for", "to", "and", "the"):
         return False
     if any(word.lower() not in ABBREVIATIONS for word in _WORD_AND_STOP.findall(label.name)):
         return False  # it began in the sentence before

@@ -41,16 +41,15 @@ def _has_line_numbers(rows: list[str]) -> bool:
 
 def _without_page_numbers(pages: list[Page], removed: Removed, *, numbered: bool) -> list[Page]:
     """In text with no form feeds, a page number shows where the page ends."""
-    numbers = [row for page in pages for row in page if _PAGE_NUMBER.fullmatch(row)]
-    counted = [int(re.findall(r"\d+", row)[0]) for row in numbers]
-    # A number can be an answer, so it is a page's only in a file that counts.
-    if len(pages) == 1 and not numbered and not any(second - first == 1 for first, second in pairwise(counted)):
-        return pages
+    numbers = {row: int(re.findall(r"\d+", row)[0]) for page in pages for row in page if _PAGE_NUMBER.fullmatch(row)}
+    if len(pages) == 1 and not numbered:  # a number can be an answer, so it is a page's only where they count up
+        counted = set(numbers.values())
+        numbers = {row: n for row, n in numbers.items() if not row.isdigit() or counted & {n - 1, n + 1}}
     kept: list[Page] = []
     for page in pages:
         kept.append([])
         for row in page:
-            if not _PAGE_NUMBER.fullmatch(row) or (len(pages) == 1 and kept[-1] and kept[-1][-1].endswith(":")):
+            if row not in numbers:
                 kept[-1].append(row)
                 continue
             removed.add("page and line numbers", row)
@@ -65,7 +64,10 @@ def _running_rows(pages: list[Page]) -> set[str]:
         return set()
     masked = [[_COUNTER.sub("0", row) for row in page] for page in pages]
     anywhere = Counter(row for page in masked for row in page)
-    at_edge = Counter(row for page in masked for row in {*page[:_EDGE_ROWS], *page[-_EDGE_ROWS:]})
+    # The first page may have a title block above its header.
+    at_edge = Counter(
+        row for page in masked for row in {*page[: _EDGE_ROWS * (4 if page is masked[0] else 1)], *page[-_EDGE_ROWS:]}
+    )
 
     def is_running(row: str, count: int) -> bool:
         could_be_speech = row.endswith((".", "?", "!", ":", "-"))

@@ -48,7 +48,7 @@ def _is_likely(label: str, is_known: bool, next_letter: str) -> bool:
 def _has_debris(label: str, known: KnownLabels) -> bool:
     """Scanning leaves a stray letter, or the last word of a sentence, before a label: `S CALLER`, `Perth PM`."""
     debris, _, rest = label.partition(" ")
-    if not known.uses[rest] or not is_in_capitals(rest) or read_label(label).titles:
+    if not known.uses[rest] or not (rest.isupper() or is_in_capitals(rest)) or read_label(label).titles:
         return False
     if len(debris) == 1 and (len(rest) <= 2 or is_position(read_label(rest).words)):
         return True

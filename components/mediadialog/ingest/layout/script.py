@@ -28,6 +28,7 @@ class Script(NamedTuple):
     labels: Labels
     above: Sequence[Row] = ()
     doubt: str | None = None
+    plain: bool = False
 
 
 def read_script(text: str, removed: Removed, pattern: re.Pattern[str] | None = None) -> Script:
@@ -62,7 +63,13 @@ def _label(rows: list[Row], pattern: re.Pattern[str] | None, *, timed: bool) -> 
     exact = (style.exact or timed) and not any(is_in_capitals(mark.label) for mark in marks[:1])
     marks = complete_marks(marks, rows, style, exact=exact)
     changes = with_chevrons(marks, rows)
-    return rows, changes or marks, Script([], _CHEVRONS if changes else style.name, "exact" if exact else "typed")
+    return (
+        rows,
+        changes or marks,
+        Script(
+            [], _CHEVRONS if changes else style.name, "exact" if exact else "typed", plain=style.plain or bool(changes)
+        ),
+    )
 
 
 def _above(rows: Sequence[Row], first: Mark) -> list[Row]:
@@ -71,7 +78,8 @@ def _above(rows: Sequence[Row], first: Mark) -> list[Row]:
 
 
 def _doubt(script: Script, lines: list[Line], unread: int) -> str | None:
-    return doubt_alternation(lines) if script.style == _CHEVRONS else find_doubt(lines, unread=unread)
+    doubt = find_doubt(lines, unread=unread, plain_style=script.plain)
+    return doubt or (doubt_alternation(lines) if script.style == _CHEVRONS else None)
 
 
 def _split(rows: Sequence[Row], marks: Sequence[Mark], *, skipped: set[int]) -> list[Line]:

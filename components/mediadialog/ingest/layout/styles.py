@@ -16,7 +16,7 @@ class Style(NamedTuple):
     name: str
     patterns: tuple[re.Pattern[str], ...]
     inline: bool = False  # its labels are also sought within a row
-    must_recur: bool = False  # prose looks like it, so one use proves nothing
+    plain: bool = False  # other documents look like it, so one use proves nothing
     needs: re.Pattern[str] | None = None  # some row must match this too
     exact: bool = False  # software writes it, from accounts' names
 
@@ -50,7 +50,7 @@ _COLON = (
 _NAME_WORD = rf"(?:[^\s:：?!(a-z][^\s:：?!]{{0,30}}|{'|'.join(sorted(PARTICLES))})"
 _ALONE = (
     rf"(?P<name>(?=[^\W\d_]){_NAME_WORD}(?: {_NAME_WORD}){{0,6}}(?: {_ASIDE})?"
-    r"(?:(?:(?<=,)| --?| [–—]) [^:?!]{1,120})?)"
+    rf"(?:(?:(?<=,)| --?| [–—])(?: (?:{_NAME_WORD}|and|for|the|at)){{1,16}})?)"
     r"(?:(?<![.,;\"”])|(?<=Inc\.)|(?<=Jr\.))$"
 )
 _QUESTION_OR_ANSWER = r"(?P<name>[QA]|Q(?i:uestion)|A(?i:nswer))(?: ?\d*[.:)](?:\s|$)|\s+(?=[A-Z][a-z' ]|I\b))"
@@ -69,20 +69,24 @@ STYLES = (
         _patterns(rf"(?=[^:]{{0,250}}+:)\[?{_SHORT_NAME}\]?\s+(?:[-–|•·] )?{_TIME}(?:$|\t|(?<=[\])]) )"),
         exact=True,
     ),
-    Style("[Name]", _patterns(rf"[\[(<]{_SHORT_NAME}[\])>]")),
-    Style("a name on a line of its own", _patterns(_ALONE), must_recur=True),
-    Style("a name and a tab, or a name in bold", _patterns(rf"(?=.{{0,80}}(?:\t| {{3}})){_SHORT_NAME}(?:\t| {{3}})")),
+    Style("[Name]", _patterns(rf"[\[(<]{_SHORT_NAME}[\])>](?![(\[])")),
+    Style("a name on a line of its own", _patterns(_ALONE), plain=True),
+    Style(
+        "a name and a tab, or a name in bold",
+        _patterns(rf"(?=.{{0,80}}(?:\t| {{3}})){_SHORT_NAME}(?:\t| {{3}})"),
+        plain=True,
+    ),
     Style(
         "Mr. NAME.",
         _patterns(
             rf"(?P<name>{_TITLE}+{_WORD}(?: (?:of )?{_WORD}){{0,3}}|{_CAPITALS}(?: {_CAPITALS}){{0,3}})(?: \[\w+\])?\. "
         ),
-        must_recur=True,
+        plain=True,
     ),
-    Style("Name -", _patterns(rf"(?=.{{0,80}}[-–—]){_SHORT_NAME}(?: --?| ?[–—]) ?"), must_recur=True),
+    Style("Name -", _patterns(rf"(?=.{{0,80}}[-–—]){_SHORT_NAME}(?: --?| ?[–—]) ?"), plain=True),
 )
 # How a label of the cast may be mistyped, whatever the style: with a semicolon, or with no mark at all.
-NEAR_MISSES = _patterns(r"(?P<name>[^:;\[]{1,40})[;:](?!\d)", _ALONE)
+NEAR_MISSES = _patterns(r"(?P<name>[^:;,\[]{1,40})[;:](?!\d)", _ALONE)
 NEAR_MISS_IN_CAPITALS = _patterns(rf"(?P<name>{_CAPITALS}(?: {_CAPITALS}){{0,3}}?)[^\sA-Z'’?]?\s+(?=[A-Z][a-z' ])")
 
 

@@ -27,7 +27,7 @@ def read_typed(document: Document, file: File, context: Context) -> Transcript:
     _accept(script, text, file, context)
     header = read_header(script.above)
     own = {field: value for name, value in reversed([*document.fields.items()]) if (field := heading_field(name))}
-    found = [*filter(None, [header.fields.get("date"), header.written_date]), *dates_in_name(file.stem)]
+    found = [*header.dates, *dates_in_name(file.stem)]
     heading = make_heading(file.stem, file.name, header.fields | own, context.dates, found_dates=found)
     billing: dict[str, Role] = dict(header.billing)
     for name, value in document.fields.items():

@@ -11,10 +11,12 @@ from mediadialog.ingest.speakers.people import Person
 _HOSTING = re.compile(
     r"\b(?:(?<!re )(?<!very )(?<!i )(?<!we )welcome(?: back| to| everyone| everybody| aboard|[.!])|"
     r"(?:my|our) (?:\w+ )?(?:guest|co-host)|your (?:\w+ )?(?:co-)?host|"
-    r"joined (?:\w+ ){0,3}by|join(?:s|ing) (?:us|me)|(?:on|in) the (?:line|studio) (?:now|is|with)|"
+    r"joined (?:\w+ ){0,3}by|join(?:s|ing) (?:us|me)|with (?:me|us) (?:is|are|now|today)|"
+    r"(?:on|in) the (?:line|studio) (?:now|is|with)|"
     r"thank(?:s| you)[ \w,]{0,25} for (?:your time|being (?:here|with|on)|"
     r"coming (?:in|on)|listening|watching|talking|speaking)|"
-    r"(?:good|great|nice|pleasure) to have you|be right back|today on the (?:show|program|podcast))"
+    r"(?:good|great|nice|pleasure) to have you|be right back|"
+    r"^and i['’]m \w+ \w+[.,]|today on the (?:show|program|podcast))"
 )
 _GUESTING = re.compile(
     r"\b(?:for (?:having|inviting) (?:me|us)|"
@@ -56,7 +58,7 @@ def observe(turns: Sequence[tuple[Person, str]]) -> dict[Person, Conduct]:
         ends = " ".join(text[:1500] + text[1500:][-300:] for text in said[:_ENDS] + said[_ENDS:][-_ENDS:]).lower()
         opening = " ".join(said[:2])[:3000].lower()
         return Conduct(
-            asks=asked[person] / (asked.total() + 1),
+            asks=asked[person] / (asked.total() + 2),
             turns=len(said) / len(turns),
             talk=sum(map(len, said)) / length,
             spread=len(parts[person]) / count,

@@ -28,8 +28,9 @@ class Regulars:
         for person in people:
             if person.kind != "clip" and not is_numbered(person.words):
                 self.episodes[person.words] += 1
-                self.led[person.words] += person in hosts
-                self.kept_up[person.words] += person in hosts or (person in conducts and _keeps_up(conducts[person]))
+                if person in hosts or (person in conducts and _keeps_up(conducts[person])):
+                    self.led[person.words] += person in hosts
+                    self.kept_up[person.words] += 1
         return hosts
 
     def leaning(self, person: Person) -> float:
@@ -39,9 +40,11 @@ class Regulars:
 
 
 def host_candidates(people: Sequence[Person], conducts: Conducts) -> list[Person]:
-    """A reporter leads a piece that has no host."""
+    """A reporter leads only a piece that nobody hands over to them."""
     live = [person for person in people if person in conducts]
-    return [p for p in live if p.role is None or p.kind == "reporter"] if len(people) > 1 else []
+    return (
+        [p for p in live if p.role is None or (p.kind == "reporter" and conducts[p].opens)] if len(people) > 1 else []
+    )
 
 
 def infer_hosts(candidates: Sequence[Person], conducts: Conducts, regulars: Regulars) -> None:
@@ -78,8 +81,8 @@ def _evidence(person: Person, conduct: Conduct) -> float:
         2 * conduct.asks
         + 1.5 * conduct.turns
         - 0.8 * conduct.talk
-        + 0.35 * min(conduct.hosting, 3)
-        - 0.4 * min(conduct.guesting, 2)
+        + 0.4 * min(conduct.hosting, 3)
+        - 0.8 * min(conduct.guesting, 1)
         + 0.3 * conduct.introduces
         + 0.25 * conduct.opens
         + min(1.5, 0.4 + 4 * conduct.turns) * _is_questioner(person)
@@ -100,11 +103,13 @@ def _co_hosting(person: Person, conducts: Conducts, lead: Person, regulars: Regu
     episodes = regulars.episodes[words]
     habit = (regulars.led[words] + regulars.kept_up[words]) / (2 * episodes) if episodes > 1 else 0
     has_guest = len(conducts) > 2
+    if not has_guest and regulars.led[words] < 0.25 * episodes:  # a regular commentator
+        habit = 0
     asking = math.log((conduct.asks + 0.03) / (conduct.talk + 0.03))
     return (
-        -1.0
+        -0.9
         + 0.9 * max(-1, min(1, asking)) * has_guest
-        + 0.3 * min(conduct.hosting, 2) * has_guest
+        + 0.4 * min(conduct.hosting, 2) * has_guest
         + 0.5 * min(1, 5 * conduct.asks) * has_guest
         - 0.6 * min(conduct.guesting, 2)
         + 2.0 * min(1, 2 * habit) * (0.7 if episodes == 2 else 1)
@@ -118,7 +123,7 @@ def _reason(person: Person, conduct: Conduct, regulars: Regulars) -> str:
     signs = {
         "labelled as a questioner": _is_questioner(person),
         "holds an office": _holds_office(person),
-        f"asks {conduct.questions} question{'s' * (conduct.questions != 1)} in {conduct.talk:.0%} of the talk": True,
+        f"asks in {conduct.questions:,} turn{'s' * (conduct.questions != 1)}, has {conduct.talk:.0%} of the talk": True,
         "welcomes or thanks as a host does": conduct.hosting > conduct.guesting,
         "thanks as a guest does": conduct.guesting > conduct.hosting,
         "introduces another speaker": conduct.introduces and person.role == "host",

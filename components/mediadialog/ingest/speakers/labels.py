@@ -9,6 +9,7 @@ from mediadialog.corpus.records import Role, SpeakerKind
 from mediadialog.ingest.speakers.vocabulary import (
     HONORIFICS,
     NAMELESS,
+    PARTICLES,
     QUESTIONERS,
     ROLE_WORDS,
     SUFFIXES,
@@ -25,9 +26,10 @@ _ROLE_SUFFIX = re.compile(
 )
 _ROLE_PREFIX = re.compile(r"(host|interviewer|moderator|guest|caller)[ ,-]+(?=[^\W\d]{2})", re.I)
 _JOB = re.compile(r"(.+?)(?:, | (?:--|[-–—]) )(.+)")
-_CONTINUED = re.compile(r" cont(?:inued|inues|inuing|['’]?d)?\.*$", re.I)
+_CONTINUED = re.compile(r" cont(?:inued|inues|inuing|\W{0,2}d)?\.*$", re.I)
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]?")
 _CAPITALS = re.compile(r"(?:Ma?c|D[aei]|L[ae]|[A-Z]['’-])?[^\Wa-z\d_]{2}[^a-z]*")
+_POSITIONS = TITLES | QUESTIONERS | frozenset(ROLE_WORDS)
 _PUNCTUATION = str.maketrans('-.,_#"“”', " " * 8, "'’‘")
 _NO_DESCRIPTION = re.compile(rf"{_ROLE}|other|ph|voice[- ]over|on[- ]camera|cont(?:inued|['’]?d)?\.*", re.I)
 
@@ -55,7 +57,7 @@ def name_words(name: str) -> Words:
 
 def is_position(words: Words) -> bool:
     """Whether a label such as `PRIME MINISTER` or `Caller` names a position and no person."""
-    return all(word in TITLES or word in ROLE_WORDS or word in QUESTIONERS for word in words)
+    return _POSITIONS.issuperset(words)
 
 
 def is_numbered(words: Words) -> bool:
@@ -128,7 +130,7 @@ def _split_titles(name: str, *, anywhere: bool) -> tuple[Words, str]:
     if anywhere:  # `WHITE HOUSE ADVISER AL ROY`, `SECRETARY OF STATE AL ROY`
         first = max([first, *(index + 1 for index, word in enumerate(plain[:-2]) if word in TITLES)])
     if first and plain[first] in ("of", "for"):
-        first = len(words) - 2 if len(words) - first >= 4 else 0
+        first = len(words) - 2 - (plain[-2] in PARTICLES) if len(words) - first >= 4 else 0
     # Whatever precedes a whole name in capitals is a title too: `King ABDULLAH II`.
     while first < len(words) - 2 and words[first].istitle() and len(plain[first]) > 2:
         if not all(map(_shouts, words[-2:])):

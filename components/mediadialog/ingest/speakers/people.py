@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from mediadialog.corpus.records import Role, SpeakerKind
 from mediadialog.ingest.speakers.labels import Label, Words, is_in_capitals, is_numbered, is_position, read_label
@@ -27,6 +29,13 @@ class Person:
     heard_live: bool = False
     last_heard: int = -1
 
+    def __reduce__(self) -> tuple[type["Person"], tuple[object, ...]]:
+        """Several times as quick as pickle's own way with slots."""
+        return Person, _FIELDS(self)
+
+
+_FIELDS = attrgetter(*Person.__slots__)
+
 
 class Cast:
     """The people of one episode, from its labels in order. Seeing them all lets a surname precede its full name."""
@@ -34,7 +43,7 @@ class Cast:
     def __init__(self, labels: Iterable[str], *, exact: bool = False) -> None:
         order = [label for label, _ in groupby(labels)]
         self.ambiguous_lines = 0
-        self._exact, self._uses, self._follows = exact, Counter(order), Counter(pairwise(order))
+        self._exact, self._order, self._uses = exact, order, Counter(order)
         self._labels: defaultdict[Person, list[str]] = defaultdict(list)
         self._by_name: defaultdict[Words, list[Person]] = defaultdict(list)
         self._by_short_form: defaultdict[Words, list[Person]] = defaultdict(list)
@@ -42,6 +51,7 @@ class Cast:
         self._current: Person | None = None
         self._clock = 0
         read = {text: read_label(text, exact=True) if exact else read_label(text) for text in self._uses}
+        self._names = {label.words for label in read.values()}
         # Longer names first, so that shorter ones find them; callers before others of the same name.
         for text in sorted(read, key=lambda text: (-len("".join(read[text].words)), read[text].kind != "caller")):
             label = read[text]
@@ -64,6 +74,8 @@ class Cast:
         return person
 
     def _candidates(self, text: str, label: Label) -> list[Person]:
+        if label.words not in self._by_name and label.words not in self._by_short_form:
+            return []
         named = self._by_name.get(label.words, [])[:_MOST_NAMESAKES]
         if named := [person for person in named if self._could_be(person, text, label)]:
             return named
@@ -101,6 +113,10 @@ class Cast:
     def _turns(self, person: Person) -> int:
         return sum(self._uses[text] for text in self._labels[person][:_MOST_NAMESAKES])
 
+    @cached_property
+    def _follows(self) -> Counter[tuple[str, str]]:
+        return Counter(pairwise(self._order))
+
     def _exchanges(self, person: Person, text: str) -> int:
         others = self._labels[person][:_MOST_NAMESAKES]
         return sum(self._follows[text, other] + self._follows[other, text] for other in others)
@@ -114,7 +130,7 @@ class Cast:
                 namesake.name = f"{label.name} ({namesake.description})"
                 person.name = f"{label.name} ({label.description})"
         self._by_name[label.words].append(person)
-        for form in set(_short_forms(label)):
+        for form in _short_forms(label) & self._names:
             self._by_short_form[form].append(person)
         return person
 
@@ -131,7 +147,12 @@ def _surname(words: Words) -> str:
     return words[-2] if len(words) > 1 and words[-1] in SUFFIXES else words[-1]
 
 
-def _short_forms(label: Label) -> Iterator[Words]:
+@lru_cache(maxsize=1 << 14)
+def _short_forms(label: Label) -> frozenset[Words]:
+    return frozenset(_shortenings(label))
+
+
+def _shortenings(label: Label) -> Iterator[Words]:
     """For Mary Lou Del Rio (MD): DEL RIO, RIO, M RIO, M L RIO, Mary Rio, Mary, MLDR, MR and MD."""
     words = label.words
     if is_numbered(words) and words[0] != "unidentified":

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from mediadialog.corpus.records import Role, RoleSource
 from mediadialog.ingest.speakers.conduct import Conduct, observe
 from mediadialog.ingest.speakers.hosts import Regulars, host_candidates, infer_hosts
-from mediadialog.ingest.speakers.labels import name_words, read_label
+from mediadialog.ingest.speakers.labels import is_position, name_words, read_label
 from mediadialog.ingest.speakers.people import Person
 from mediadialog.ingest.turns import Draft
 
@@ -26,9 +26,15 @@ def apply_billing(billing: Mapping[str, Role], people: Sequence[Person]) -> None
             person.role, person.reason = role, "named so above the transcript"
 
 
+def _only_announces(host: Person, draft: Draft) -> bool:
+    """A bare `PRESENTER` may say a few words and hand over to the interviewer."""
+    return is_position(host.words) and sum(run[0] is host for run in draft.runs) < 0.15 * len(draft.runs)
+
+
 def conduct_of(draft: Draft) -> dict[Person, Conduct]:
     """Nothing, where a host is known already."""
-    if any(person.role == "host" for person in draft.people):
+    hosts = [person for person in draft.people if person.role == "host"]
+    if not all(_only_announces(host, draft) for host in hosts):
         return {}
     live = [(run[0], run[2]) for run in draft.runs if not run[1] and run[0].role != "other"]
     return observe(live) if live else {}
@@ -43,10 +49,13 @@ def assign_roles(draft: Draft, hosts: Sequence[str], conducts: dict[Person, Cond
             elif person.role == "host":
                 person.role, person.reason = "guest", "you named another host"
         return "given"
-    if any(person.role == "host" for person in draft.people):
+    if given or any(person.role == "host" and person.reason for person in draft.people):
         return "labels"
     conducts = conducts or conduct_of(draft)
-    if not (candidates := host_candidates(draft.people, conducts)):
-        return "none"
+    candidates = host_candidates(draft.people, conducts)
+    if is_hosted := any(person.role == "host" for person in draft.people):
+        candidates = [person for person in candidates if conducts[person].asks > 0.4 > conducts[person].talk]
+    if not candidates:
+        return "labels" if is_hosted else "none"
     infer_hosts(candidates, conducts, regulars)
     return "inferred"

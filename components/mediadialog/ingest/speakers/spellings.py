@@ -13,6 +13,7 @@ from mediadialog.ingest.speakers.people import Person
 _SHORTEST_NAME = 9
 _LONG_NAME = 14
 _FAMILIAR_EPISODES = 20
+_MOST_TARGETS = 1_000  # the commonest names, which keeps the work linear
 
 
 class Spellings:
@@ -43,7 +44,7 @@ class Spellings:
         named.sort(key=lambda words: (-len(self._episodes[words]), words))
         hosts = [words for words in named if words in self._hosts]
         familiar = [words for words in named if len(self._episodes[words]) >= _FAMILIAR_EPISODES]
-        self._merge(hosts, into=hosts, slips=2)
+        self._merge(hosts, into=[words for words in hosts if len(self._episodes[words]) > 1], slips=2)
         self._merge([w for w in named if len(self._episodes[w]) == 1], into=familiar, slips=1)
         for words in hosts:
             self._hosts_by_surname[words[-1]].add(self._merged.get(words, words))
@@ -67,9 +68,9 @@ class Spellings:
         return max(forms, key=forms.__getitem__)
 
     def _merge(self, variants: list[Words], *, into: list[Words], slips: int) -> None:
-        if len(variants) + len(into) < 3 or not into:
+        if not into:
             return
-        targets = [" ".join(words) for words in into]
+        targets = [" ".join(words) for words in into[:_MOST_TARGETS]]
         for words in variants:
             name, episodes = " ".join(words), self._episodes[words]
             cutoff = slips if len(name) >= _LONG_NAME else 1

@@ -30,7 +30,8 @@ class SpeakerTable:
         entry.roles[person.role or "guest", person.kind] += 1
         entry.spellings.add(person.name)
         entry.description = entry.description or person.description
-        entry.columns.update((column, value) for column, value in columns.items() if value)
+        if columns:
+            entry.columns.update((column, value) for column, value in columns.items() if value)
 
     def rows(self) -> Iterator[dict[str, Any]]:
         for name, entry in sorted(self._entries.items()):
