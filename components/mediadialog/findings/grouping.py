@@ -114,7 +114,7 @@ def _event(attribute: str, comparison: str, value: str) -> Event:
 def _predicate(column: str, comparison: str, value: str) -> pl.Expr:
     text = pl.col(column).cast(pl.String).str.to_lowercase()
     if comparison not in _ORDERINGS:
-        matches = text.fill_null(UNKNOWN).is_in([option or UNKNOWN for option in _options(value)])
+        matches = text.fill_null(UNKNOWN).is_in([option or UNKNOWN for option in (*_options(value), value.lower())])
         return ~matches if comparison == "!=" else matches
     if column in _FORMS and not re.fullmatch(_FORMS[column][0], value):
         raise InputError(f"Write the {column} '{value}' as {_FORMS[column][1]}, or compare the year.")

@@ -81,13 +81,13 @@ def by_labeller(
             "of turns, words and patterns, but not among the questions, since the labeller reads only English."
         )
     if "weight" in exchanges and exchanges["weight"].sum():
-        _check_against(found, sample, labelling)
+        check_against(found, sample, labelling)
     elif sheet:
         found.cautions.append("No row of the sample is among these questions, so it corrects nothing.")
     return found
 
 
-def _check_against(found: Labelled, sample: Sample, labelling: Labelling) -> None:
+def check_against(found: Labelled, sample: Sample, labelling: Labelling) -> None:
     own = [name for name in sample.attributes if name not in attributes_in(found.exchanges)]
     if own:
         from mediadialog.findings.codebook import FEWEST_OF_EACH, learn_attribute  # scikit-learn takes a second

@@ -40,6 +40,19 @@ def draw_sheet(
     if len(earlier.votes) == len(exchanges):
         raise InputError("There is no host's turn to draw, or none that is not labelled already.")
     by = list(dict.fromkeys(name for text in by for name in columns.grouping(text).facts))
+    return draw_from(exchanges, count, by, seed, [text for text, _, _ in selection.conditions], earlier)
+
+
+def draw_from(
+    exchanges: pl.DataFrame,
+    count: int,
+    by: Sequence[str] = (),
+    seed: int = 0,
+    where: Sequence[str] = (),
+    earlier: Sample | None = None,
+) -> pl.DataFrame:
+    """`exchanges` are those that meet `where`."""
+    earlier = earlier or Sample()
     free = ~pl.col("id").is_in(list(earlier.votes))
     pool = exchanges.with_columns(next_turn=next_exchange(pl.col("question")), stratum=_strata(exchanges, by, count))
     sizes = pool.group_by("stratum").agg(size=pl.len(), free=free.sum()).sort("stratum")
@@ -51,7 +64,7 @@ def draw_sheet(
         .join(quotas, on="stratum")
         .filter(pl.col("lot").rank("ordinal").over("stratum") <= pl.col("quota"))
     )
-    draw = describe_draw(len(drawn), len(exchanges), by, seed, [text for text, _, _ in selection.conditions])
+    draw = describe_draw(len(drawn), len(exchanges), by, seed, where)
     return drawn.sort(_lots(drawn["id"], f"order {seed}")).select(
         "id",
         "episode",

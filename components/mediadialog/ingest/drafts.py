@@ -1,7 +1,7 @@
 """The first of two passes: each transcript alone, with what can only be settled across all of them counted."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from mediadialog.corpus.records import Heading
@@ -9,6 +9,7 @@ from mediadialog.ingest.ledger import MALFORMED_RECORD, Finding, Ledger
 from mediadialog.ingest.speakers.conduct import Conduct
 from mediadialog.ingest.speakers.full_names import complete_names
 from mediadialog.ingest.speakers.hosts import Regulars
+from mediadialog.ingest.speakers.labels import Words
 from mediadialog.ingest.speakers.people import Person
 from mediadialog.ingest.speakers.roles import apply_billing, conduct_of
 from mediadialog.ingest.speakers.spellings import Spellings
@@ -26,9 +27,9 @@ class Drafted(NamedTuple):
 
 
 class Drafts:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, apart: Collection[Words] = ()) -> None:
         self.spellings, self.regulars = Spellings(), Regulars()
-        self._ledger, self._spool = ledger, Spool[Drafted]()
+        self._ledger, self._apart, self._spool = ledger, apart, Spool[Drafted]()
         self._ids: Counter[str] = Counter()
         self._places: list[int] = []
 
@@ -38,7 +39,7 @@ class Drafts:
             self._ids[heading.id] += 1
             heading.id = f"{heading.id}~{self._ids[heading.id]}"
             self._ledger.notes["episodes renamed because their id was taken"] += 1
-        draft = merge_lines(transcript, self._ledger)
+        draft = merge_lines(transcript, self._ledger, self._apart)
         if not draft.runs:
             detail = f"{heading.source}: episode {heading.id} has no speech with a speaker."
             self._ledger.findings.append(Finding("episodes", heading.id, MALFORMED_RECORD, detail))

@@ -50,7 +50,7 @@ class Reading:
         overrides = read_overrides(self.options.get("speakers"))
         self.speakers.user_columns = overrides.columns
         with ExitStack() as on_failure:
-            drafts = on_failure.enter_context(closing(Drafts(self.ledger)))
+            drafts = on_failure.enter_context(closing(Drafts(self.ledger, overrides.apart)))
             set_aside = self._draft(as_sources(sources), drafts, lists_doubts)
             on_failure.pop_all()
         drafts.spellings.settle(keep=overrides.pinned)

@@ -1,12 +1,13 @@
 """From a transcript's lines to turns: notes out, clips marked, runs merged."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from mediadialog.ingest.ledger import DUPLICATE_TURN, EMPTY_TURN, NO_SPEAKER, Finding, Ledger
 from mediadialog.ingest.missed_labels import repaired
 from mediadialog.ingest.notes import announces_tape, strip_notes, strip_times, with_clips_marked
+from mediadialog.ingest.speakers.labels import Words
 from mediadialog.ingest.speakers.people import Cast, Person
 from mediadialog.ingest.transcript import Line, Transcript
 
@@ -25,13 +26,13 @@ class Draft(NamedTuple):
     notes_removed: int
 
 
-def merge_lines(transcript: Transcript, ledger: Ledger) -> Draft:
+def merge_lines(transcript: Transcript, ledger: Ledger, apart: Collection[Words] = ()) -> Draft:
     episode = transcript.heading.id
     lines = list(_tidied(transcript.lines, episode, ledger))
     if transcript.labels == "stated":
         lines = list(repaired(lines, episode, ledger))
     lines = with_clips_marked(lines)
-    cast = Cast((line.label for line in lines if line.label), exact=transcript.labels == "exact")
+    cast = Cast((line.label for line in lines if line.label), exact=transcript.labels == "exact", apart=apart)
     runs: list[tuple[Person, bool, list[Line]]] = []
     person: Person | None = None
     label, on_tape, notes = None, False, 0

@@ -40,12 +40,12 @@ def write_tables(analysis: Analysis, folder: Path, to: TableFormat) -> None:
             elif to == "xlsx":
                 write_xlsx(table.iter_rows(named=True), table.columns, draft)
             else:
-                _for_csv(table).write_csv(draft)
+                for_csv(table).write_csv(draft)
     with destination(folder / METHODS) as draft:
         draft.write_text(analysis.methods + "\n", encoding="utf-8")
 
 
-def _for_csv(table: pl.DataFrame) -> pl.DataFrame:
+def for_csv(table: pl.DataFrame) -> pl.DataFrame:
     """TRUE and FALSE are what both R and pandas read as such. An apostrophe keeps text from being run as a formula."""
     return table.with_columns(
         pl.col(pl.String).str.replace(_FORMULA, "'$1"), pl.col(pl.Boolean).cast(pl.String).str.to_uppercase()
@@ -57,7 +57,7 @@ def write_sheet(sheet: pl.DataFrame, path: Path) -> None:
         if path.suffix.lower() == ".xlsx":
             _write_workbook(sheet, draft)
         else:
-            _for_csv(sheet).write_csv(draft, include_bom=True)  # for Excel
+            for_csv(sheet).write_csv(draft, include_bom=True)  # for Excel
 
 
 def _write_workbook(sheet: pl.DataFrame, path: Path) -> None:

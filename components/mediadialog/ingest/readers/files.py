@@ -30,7 +30,8 @@ LARGEST_STREAM = 65536 * MB
 DEEPEST_FOLDER = 32
 DEEPEST_ARCHIVE = 3
 _HIGHEST_COMPRESSION = 200
-MEDIA_SUFFIXES = (".mp3", ".m4a", ".mp4", ".mov", ".wav", ".flac", ".ogg", ".webm", ".png", ".jpg", ".jpeg")
+_RECORDINGS = (".mp3", ".m4a", ".mp4", ".mov", ".wav", ".flac", ".ogg", ".webm", ".aac", ".opus", ".mkv")
+MEDIA_SUFFIXES = (*_RECORDINGS, ".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic", ".avif", ".tiff", ".bmp")
 
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 # Letters in UTF-8, or whole words in another alphabet, neither of which Windows-1252 text has.

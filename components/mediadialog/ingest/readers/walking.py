@@ -45,6 +45,8 @@ class Walk(Generic[T]):
             elif file.suffix == ".zip":
                 with file.as_folder() as folder:
                     yield from self._visit_folder(folder)
+            elif file.suffix in MEDIA_SUFFIXES:
+                raise InputError(f"{file.name} is a recording or a picture. Give its transcript, as text or captions.")
             else:
                 yield from self.read_file(file)
                 self.ledger.files_read += 1

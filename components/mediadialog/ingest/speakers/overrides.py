@@ -11,7 +11,7 @@ from mediadialog.ingest.speakers.labels import read_label
 from mediadialog.ingest.speakers.vocabulary import ROLE_WORDS
 from mediadialog.workspace.errors import InputError
 
-_COLUMNS = Columns(
+SPEAKER_COLUMNS = Columns(
     aliases={
         "speaker": ("speaker", "label", "name"),
         "name": ("name", "new name", "rename"),
@@ -54,6 +54,11 @@ class Overrides:
         """Names that the user spelled out, which are never merged into another."""
         return {read_label(row.name).words for row in self.rows.values() if row.name}
 
+    @property
+    def apart(self) -> set[tuple[str, ...]]:
+        """Labels that are given their own name, and so are no short form of another in their episode."""
+        return {words for (words, _), row in self.rows.items() if row.name and read_label(row.name).words == words}
+
 
 def read_overrides(path: Path | str | None) -> Overrides:
     overrides = Overrides()
@@ -61,7 +66,7 @@ def read_overrides(path: Path | str | None) -> Overrides:
         return overrides
     file = File.at(Path(path))
     with opened(file):
-        for row in read_rows(file, _COLUMNS):
+        for row in read_rows(file, SPEAKER_COLUMNS):
             cells = {key: cell_text(value) for key, value in row.cells.items()}
             speaker, name, episode = (cells.pop(key, "") for key in ("speaker", "name", "episode"))
             role, kind = _read_role(cells.pop("kind", ""), cells.pop("role", ""), row.place)

@@ -1,7 +1,7 @@
 """Which labels of one episode are the same person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
@@ -24,6 +24,7 @@ class Person:
     titles: Words = ()
     description: str | None = None
     as_labelled: str | None = None  # where the header completed the name
+    short_forms: tuple[str, ...] = ()  # other labels that were taken for theirs
     reason: str = ""
     doubt: float = 0.0
     heard_live: bool = False
@@ -40,9 +41,9 @@ _FIELDS = attrgetter(*Person.__slots__)
 class Cast:
     """The people of one episode, from its labels in order. Seeing them all lets a surname precede its full name."""
 
-    def __init__(self, labels: Iterable[str], *, exact: bool = False) -> None:
+    def __init__(self, labels: Iterable[str], *, exact: bool = False, apart: Collection[Words] = ()) -> None:
         order = [label for label, _ in groupby(labels)]
-        self.ambiguous_lines = 0
+        self.ambiguous_lines, self._apart = 0, apart
         self._exact, self._order, self._uses = exact, order, Counter(order)
         self._labels: defaultdict[Person, list[str]] = defaultdict(list)
         self._by_name: defaultdict[Words, list[Person]] = defaultdict(list)
@@ -79,7 +80,7 @@ class Cast:
         named = self._by_name.get(label.words, [])[:_MOST_NAMESAKES]
         if named := [person for person in named if self._could_be(person, text, label)]:
             return named
-        if self._exact and not (is_in_capitals(text) or label.titles):
+        if label.words in self._apart or (self._exact and not (is_in_capitals(text) or label.titles)):
             return []
         longer = self._by_short_form.get(label.words, [])[:_MOST_NAMESAKES]
         longer = [person for person in longer if self._could_be(person, text, label) and self._shortens(person, text)]
@@ -140,6 +141,7 @@ class Cast:
         if label.titles:
             person.honorific, person.titles = person.honorific or label.honorific, person.titles or label.titles
         person.description = person.description or label.description
+        person.short_forms += (label.name,) * (label.words != person.words)
         self._labels[person].append(text)
 
 

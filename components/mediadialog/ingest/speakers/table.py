@@ -28,7 +28,7 @@ class SpeakerTable:
         """Records one appearance in one episode."""
         entry = self._entries.get(name) or self._entries.setdefault(name, _Entry())
         entry.roles[person.role or "guest", person.kind] += 1
-        entry.spellings.add(person.name)
+        entry.spellings.update((person.name, *person.short_forms))
         entry.description = entry.description or person.description
         if columns:
             entry.columns.update((column, value) for column, value in columns.items() if value)
