@@ -38,6 +38,7 @@ stages:
     deps:
       - data/raw
       - ${corpus.speakers}
+      - ${corpus.metadata}
       - data/fingerprints/parse.json
     outs:
       - data/parsed

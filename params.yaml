@@ -7,8 +7,11 @@ sources:
 
 corpus:
   speakers: data/speakers.csv # your corrections to names and roles
+  metadata: data/none # a table of columns to join to episodes, by file or id
   hosts: [] # who hosts, where the labels do not say
   date_order: null # dmy or mdy, for dates such as 01/02/2020
+  encoding: null # of text files that are not UTF-8, UTF-16 or Windows-1252
+  accept_doubted: false # keep files that seem not to have been understood
 
 # The share of each kind of record that may be faulty before the run stops.
 validation:

@@ -12,9 +12,13 @@ import pytest
 
 from mediadialog import MediaDialogError, check, convert
 from mediadialog.corpus.store import read_casts, read_episodes, read_metadata
+from mediadialog.ingest.config import CorpusConfig
+from mediadialog.ingest.options import ReadingOptions
 from mediadialog.ingest.parsing import stored_corpus
 from mediadialog.ingest.readers import files, rows, turn_tables
 from mediadialog.ingest.reading import Reading
+from mediadialog.ingest.sources import copy_local
+from mediadialog.workspace.settings import parse_settings
 from tests.ingest.test_formats import said, table, write
 from tests.tiny import cli
 
@@ -134,6 +138,20 @@ def test_links_do_not_read_a_transcript_twice():
     Path("in/latest").symlink_to(".")
     Path("in/a.txt").symlink_to("b.txt")
     assert [turn["episode"] for turn in convert("in")] == ["b", "b"]
+    copy_local(Path("in"), Path("copy"))
+    assert [path.name for path in Path("copy").iterdir()] == ["b.txt"]
+
+
+def test_the_pipeline_takes_every_option():
+    assert CorpusConfig.model_fields.keys() == ReadingOptions.__annotations__.keys()
+    config = parse_settings(CorpusConfig, {"metadata": "m.csv", "without": ["clip"], "date_order": None})
+    assert config.options(Path("root")) == {
+        "speakers": Path("root/data/speakers.csv"),
+        "metadata": Path("root/m.csv"),
+        "without": ["clip"],
+    }
+    with pytest.raises(MediaDialogError, match="date_order"):
+        parse_settings(CorpusConfig, {"date_order": "ymd"})
 
 
 def test_the_users_own_columns():

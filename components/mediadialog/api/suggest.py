@@ -6,11 +6,12 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
-from mediadialog.corpus.records import DateOrder, Episode
+from mediadialog.corpus.records import Episode
 from mediadialog.generation.records import StoredGenerator
 from mediadialog.ingest.dates import read_date
+from mediadialog.ingest.options import ReadingOptions, documents_options
 from mediadialog.ingest.reading import Reading
 from mediadialog.ingest.speakers.labels import name_words
 from mediadialog.suggestion.records import Suggestions
@@ -27,6 +28,7 @@ _loaded: dict[tuple[Served, str], "Suggester"] = {}
 _one_at_a_time = threading.Lock()
 
 
+@documents_options
 def suggest(
     path: Path | str,
     *,
@@ -36,8 +38,8 @@ def suggest(
     count: int = 5,
     model: str | None = None,
     seed: int = 0,
-    date_order: DateOrder | None = None,
     workspace: Path | str | None = None,
+    **options: Unpack[ReadingOptions],
 ) -> Suggestions:
     """Next questions for the host, each with its type and the articles that the model was given.
 
@@ -51,17 +53,16 @@ def suggest(
         count: How many. Fewer come back if the model writes too few distinct questions.
         model: A row of `generators`. By default the best causal one.
         seed: Another seed gives other suggestions.
-        date_order: How to read a date such as 01/02/2020.
         workspace: By default, the one around the current folder.
     """
     if not 1 <= count <= MOST_SUGGESTIONS or seed < 0:
         raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS} suggestions, with a seed of 0 or more.")
-    day = read_date(date, date_order, place="--date")
+    day = read_date(date, options.get("date_order"), place="--date")
     if date and day is None:
         raise InputError(f"Cannot read the date '{date}'. Write it as YYYY-MM-DD.")
     found = Workspace.find(workspace)
     served = find_served(found, model)
-    episode = _read_conversation(Path(path), host, StoredGenerator.read(served.generator).hosts, date_order)
+    episode = _read_conversation(Path(path), host, StoredGenerator.read(served.generator).hosts, options)
     episode = replace(episode, date=day or episode.date or datetime.date.today())
     with _one_at_a_time:
         return load_suggester(found, served).suggest(
@@ -85,8 +86,8 @@ def _unload() -> None:
         _loaded.popitem()[1].close()
 
 
-def _read_conversation(path: Path, host: str | None, voices: Sequence[str], order: DateOrder | None) -> Episode:
-    episode, *others = Reading(date_order=order).episodes(path)
+def _read_conversation(path: Path, host: str | None, voices: Sequence[str], options: ReadingOptions) -> Episode:
+    episode, *others = Reading(**options).episodes(path)
     if others:
         raise InputError(f"{path} holds {len(others) + 1} conversations. Give the one that is under way.")
     if not host:
@@ -94,4 +95,4 @@ def _read_conversation(path: Path, host: str | None, voices: Sequence[str], orde
     voice = next((name for name in voices if name_words(name) == name_words(host)), None)
     if voice and all(name_words(turn.speaker) != name_words(host) for turn in episode.turns):
         return replace(episode, turns=[t._replace(speaker=voice) if t.role == "host" else t for t in episode.turns])
-    return next(Reading(hosts=[host], date_order=order).episodes(path))
+    return next(Reading(**(options | {"hosts": [host]})).episodes(path))

@@ -1,18 +1,20 @@
 """Commands that use a workspace's trained models."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 import typer
 
 import mediadialog
-from mediadialog.cli.options import AsJson, DateOrder
+from mediadialog.cli.options import AsJson, with_reading_options
+from mediadialog.ingest.options import ReadingOptions
 from mediadialog.workspace.outputs import to_json
 from mediadialog.workspace.progress import note
 
 Model = Annotated[str | None, typer.Option(help="A row of `generators`. By default the best causal one.")]
 
 
+@with_reading_options
 def suggest(
     path: Annotated[Path, typer.Argument(help="The transcript so far, in any format.")],
     as_json: AsJson = False,
@@ -29,12 +31,12 @@ def suggest(
     count: Annotated[int, typer.Option("--count", "-n", help="How many.")] = 5,
     model: Model = None,
     seed: Annotated[int, typer.Option(help="Another seed gives other suggestions.")] = 0,
-    date_order: DateOrder = None,
+    **options: Unpack[ReadingOptions],
 ) -> None:
     """Suggest the host's next questions."""
     kinds = [word for given in kind or () for word in given.split(",")]
     result = mediadialog.suggest(
-        path, host=host, kinds=kinds, date=date, count=count, model=model, seed=seed, date_order=date_order
+        path, host=host, kinds=kinds, date=date, count=count, model=model, seed=seed, **options
     )
     suggestions = result["suggestions"]
     if len(suggestions) < count:

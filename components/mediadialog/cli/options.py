@@ -12,7 +12,6 @@ import typer
 from mediadialog.ingest.options import OPTIONS, Option
 
 Transcripts = Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")]
-DateOrder = Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="How to read a date such as 01/02/2020.")]
 Labeller = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A trained classifier. By default the workspace's, or else `shipped`."),
@@ -22,14 +21,15 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 
 def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command that ends in `**options` a flag for each reading option, and passes on those that were set."""
+    *own, _ = inspect.signature(command).parameters.values()
+    options = [option for option in OPTIONS if all(option.about.flag != f"--{mine.name}" for mine in own)]
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        given = {option.name: value for option in OPTIONS if (value := arguments.pop(option.name))}
+        given = {option.name: value for option in options if (value := arguments.pop(option.name))}
         command(**arguments, **{key: list(map(str, v)) if isinstance(v, list) else v for key, v in given.items()})
 
-    *own, _ = inspect.signature(command).parameters.values()
-    parameters = [*own, *map(_parameter, OPTIONS)]
+    parameters = [*own, *map(_parameter, options)]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run

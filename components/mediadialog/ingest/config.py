@@ -1,13 +1,15 @@
 """The `sources` and `corpus` sections of params.yaml."""
 
 import datetime
-from pathlib import PurePath
-from typing import Literal, Self
+from pathlib import Path, PurePath
+from typing import Any, Literal, Self, cast
 
-from pydantic import Field, model_validator
+from pydantic import Field, create_model, model_validator
 
-from mediadialog.corpus.records import DateOrder
+from mediadialog.ingest.options import OPTIONS, ReadingOptions
 from mediadialog.workspace.settings import Rate, Settings, Size
+
+NO_PATH = "data/none"
 
 
 class CrawlConfig(Settings):
@@ -40,7 +42,16 @@ class SourceConfig(Settings):
         return self
 
 
-class CorpusConfig(Settings):
+_FILES = ("speakers", "metadata")
+_OTHER_OPTIONS: dict[str, Any] = {o.name: (o.kind | None, None) for o in OPTIONS if o.name not in _FILES}
+
+
+class CorpusConfig(create_model("ReadingConfig", __base__=Settings, **_OTHER_OPTIONS)):  # type: ignore[misc]
+    """Every reading option. The files always have a path, since DVC depends on them."""
+
     speakers: str = "data/speakers.csv"
-    hosts: list[str] = []
-    date_order: DateOrder | None = None
+    metadata: str = NO_PATH
+
+    def options(self, root: Path) -> ReadingOptions:
+        files = {name: root / path for name in _FILES if (path := getattr(self, name)) != NO_PATH}
+        return cast(ReadingOptions, self.model_dump(exclude=set(_FILES), exclude_none=True) | files)

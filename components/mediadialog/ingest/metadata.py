@@ -62,7 +62,10 @@ class Metadata:
 
     def unused(self) -> dict[str, list[str]]:
         """For each table, the keys of the rows that match no episode."""
-        return {table.name: [key for key in table.rows if key not in table.used] for table in self._tables}
+        return {
+            PurePosixPath(table.name).name: [key for key in table.rows if key not in table.used]
+            for table in self._tables
+        }
 
     def joins(self, name: str) -> bool:
         return any(table.used or not table.rows for table in self._tables if table.name == name)

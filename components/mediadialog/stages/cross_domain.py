@@ -2,7 +2,7 @@
 
 from mediadialog.evaluation.cross_domain import compare_domains
 from mediadialog.evaluation.records import CrossDomainSummary
-from mediadialog.ingest.sources import NO_PATH
+from mediadialog.ingest.config import NO_PATH
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, remove, write_json

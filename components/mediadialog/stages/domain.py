@@ -6,8 +6,8 @@ from dataclasses import replace
 from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.splits import hashed_split
 from mediadialog.corpus.store import write_episodes
+from mediadialog.ingest.config import NO_PATH
 from mediadialog.ingest.reading import Reading
-from mediadialog.ingest.sources import NO_PATH
 from mediadialog.parameters import Parameters, row_of
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import atomic_folder, write_json

@@ -17,8 +17,7 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
         # Relative, so that the stored names do not depend on where the workspace is.
         return [Path(os.path.relpath(folder)) for folder in folders if folder.exists()]
 
-    config = parameters.corpus
-    reading = Reading(hosts=config.hosts, speakers=workspace.root / config.speakers, date_order=config.date_order)
+    reading = Reading(**parameters.corpus.options(workspace.root))
     with atomic_folder(workspace.data / "parsed") as folder:
         parse_corpus(reading, held("transcripts"), held("articles"), folder)
     for line in reading.ledger.summary():

@@ -162,7 +162,7 @@ class File:
             line = content.count(b"\n", 0, odd.start()) + 1
             raise InputError(
                 f"{self.name} would come out garbled, as at line {line}: it is neither UTF-8 throughout nor "
-                "Windows-1252. Name its encoding with --encoding, which is utf-8 if a few bytes are stray."
+                "Windows-1252. Save it as UTF-8, or give --encoding, which is utf-8 if a few bytes are stray."
             )
         return text, encoding
 
