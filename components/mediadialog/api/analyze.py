@@ -81,7 +81,7 @@ def analyze(
         found = analyze_study(
             study,
             inputs=source_names(sources),
-            exclusions=reading.ledger.summary(),
+            exclusions=[_without_folders(line, inputs) for line in reading.ledger.summary()],
             left_out={"files that could not be read": set_aside["files"], "faulty episodes": set_aside["episodes"]},
             by=by if draw is None else (),
             where=where,
@@ -135,6 +135,13 @@ def _read_sheets(paths: Sequence[Path]) -> list[LabelledExchange]:
     if paths and not labelled:
         raise InputError(f"{', '.join(map(str, paths))} has no labels. Fill in yes or no for each attribute.")
     return labelled
+
+
+def _without_folders(line: str, inputs: Sequence[Path]) -> str:
+    """A page is passed on, and should not give away the folders of a machine."""
+    for path in inputs:
+        line = line.replace(str(path), path.name) if path.is_absolute() else line
+    return line
 
 
 def _write(path: Path | str, text: str) -> None:
