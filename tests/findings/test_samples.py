@@ -47,6 +47,9 @@ def test_rows_are_found_by_their_words_when_their_ids_are_gone(corpus):
     retyped = sheet.drop("id", "episode").with_columns(pl.col("question").str.to_uppercase().str.replace(",", " ,"))
     retyped.reverse().write_csv("retyped.csv", separator=";")
     assert analyze(**corpus, sample="retyped.csv").estimates == analyze(**corpus, sample="sheet.csv").estimates
+    sheet.drop("stratum").write_csv("unweighted.csv")
+    with pytest.raises(MediaDialogError, match="cannot be weighted"):
+        analyze(**corpus, sample="unweighted.csv")
     sheet.drop("id").with_columns(pl.col("question") + " Really?").write_csv("other.csv")
     with pytest.raises(MediaDialogError, match="None of the sample's 100"):
         analyze(**corpus, sample="other.csv")

@@ -25,8 +25,11 @@ class Design(NamedTuple):
     where: tuple[str, ...]
 
     @classmethod
-    def read(cls, draw: str, stratum: str, place: str) -> Self:
+    def read(cls, draw: str, stratum: str, place: str) -> Self | None:
+        """None for a row that --draw did not write."""
         whole, part = _DRAW.fullmatch(draw), _STRATUM.fullmatch(stratum)
+        if not (whole or part):
+            return None
         if not (whole and part):
             raise InputError(
                 f"{place}: the draw and stratum cells are not as they were drawn, so the row cannot be weighted. "

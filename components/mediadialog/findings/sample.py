@@ -42,9 +42,9 @@ class Sample:
                 continue
             for name, answers in labels.items():
                 votes.setdefault(found, {}).setdefault(name, {}).update(answers)
-            if {"draw", "stratum"} <= row.notes.keys():
-                place = f"The sample's row for '{row.question[:60]}'"
-                designs[found] = Design.read(row.notes["draw"], row.notes["stratum"], place)
+            place = f"The sample's row for '{row.question[:60]}'"
+            if design := Design.read(row.notes.get("draw", ""), row.notes.get("stratum", ""), place):
+                designs[found] = design
         prefilled = {note.removesuffix("_probability") for row in sheet for note in row.notes if "_probability" in note}
         return cls(votes, designs, frozenset(prefilled), ids.count(None))
 
