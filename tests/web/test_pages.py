@@ -20,6 +20,7 @@ def upload(page, name, content):
 
 def test_analyze_shows_markup_as_text_and_lets_the_host_be_corrected(page):
     page.goto("/")
+    page.uncheck("#types")  # so that the question mark decides, and not a model
     upload(page, "talk.txt", TALK.encode())
     expect(page.locator(".turn.question b")).to_have_text(["Ann Lee", "Ann Lee"])
     page.select_option("#host", "Bo Park")

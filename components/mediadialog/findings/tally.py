@@ -36,12 +36,12 @@ class Tally:
         keys = list(dict.fromkeys([*grouping.facts, "episode"]))
         self._names = {key: f"sum {number}" for number, key in enumerate(dict.fromkeys(self._wanted()))}
         sums = {name: joint(*key, self._columns) for key, name in self._names.items()}
-        # A sample that does not say which turns ask was drawn from, and stands for, only those read as questions.
-        sums["drawn from"] = joint([] if "asks_label" in self._columns else [ASKS], "reading", self._columns)
-        cells = _summed(exchanges, keys, sums)
+        cells = _summed(exchanges, keys, sums | {"all questions": ASKS.holds()})
         self._sums = cells
         self.first_rows = np.tile(cells["first row"].to_numpy(), len(levels))
-        self.rows = np.tile(cells["drawn from"].to_numpy(), len(levels))
+        # A sample that does not say which turns ask stands for only those read as questions.
+        drawn_from = cells["all rows" if "asks_label" in self._columns else "all questions"]
+        self.rows = np.tile(drawn_from.to_numpy().astype(float), len(levels))
         self._cluster = np.tile(cells["episode"].rle_id().to_numpy().astype(np.intp), len(levels))
         self.groups, self._group = _groups(cells, grouping, levels)
         if "weight" in exchanges:
@@ -113,11 +113,11 @@ def _summed(exchanges: pl.DataFrame, keys: Sequence[str], sums: Mapping[str, pl.
 def _groups(
     cells: pl.DataFrame, grouping: Grouping, levels: Sequence[tuple[str, ...]]
 ) -> tuple[pl.DataFrame, np.ndarray]:
-    """Each column's values go largest first, or in order of time, with the unknown last."""
+    """Each column's values go by their number of questions, or in order of time, with the unknown last."""
     if not grouping.columns:
         return pl.DataFrame({"group": ["all"]}), np.zeros(len(cells), np.intp)
     stacked = pl.concat(
-        cells.select(*grouping.facts, "all rows").with_columns(
+        cells.select(*grouping.facts, "all questions").with_columns(
             pl.lit(value, pl.Enum(levels_of(name))).alias(name)
             for name, value in zip(grouping.attributes, values, strict=True)
         )
@@ -126,9 +126,9 @@ def _groups(
     order: list[pl.Expr] = []
     for column in grouping.columns:
         in_order = column in (*TIMES, "decade", *grouping.attributes)
-        order += [] if in_order else [pl.col(column).is_null(), -pl.col("all rows").cast(pl.Int64).sum().over(column)]
+        order += [] if in_order else [pl.col(column).is_null(), -pl.col("all questions").sum().over(column)]
         order.append(pl.col(column) if column in grouping.attributes else pl.col(column).cast(pl.String))
-    groups = stacked.group_by(grouping.columns).agg(pl.col("all rows").sum()).sort(order, nulls_last=True)
+    groups = stacked.group_by(grouping.columns).agg(pl.col("all questions").sum()).sort(order, nulls_last=True)
     numbers = groups.select(grouping.columns).with_row_index("group number")
     group = stacked.join(numbers, on=grouping.columns, nulls_equal=True, maintain_order="left")["group number"]
     named = groups.select(pl.col(grouping.columns).cast(pl.String).fill_null(UNKNOWN))

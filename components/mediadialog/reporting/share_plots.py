@@ -173,10 +173,11 @@ def _slope(trend: Trend, view: View) -> str:
 def _line(axes: Axes, trend: Trend, number: int, *, thin: bool) -> None:
     colour = COLOURS[number]
     times, shares, counts = np.array(trend["points"]).T
-    sizes = 3 + 30 * counts / counts.max()
-    axes.scatter(
-        times, 100 * shares, sizes, marker=MARKERS[number], facecolors="none", edgecolors=colour, linewidths=0.5
-    )
+    # In a few sizes, since an SVG spells out the shape of each.
+    sizes = np.ceil(4 * np.sqrt(counts / counts.max()))
+    for size in np.unique(sizes):
+        at, share = times[sizes == size], 100 * shares[sizes == size]
+        axes.plot(at, share, MARKERS[number], color=colour, mfc="none", mew=0.5, ms=1 + 1.2 * size)
     times, values, lows, highs = np.array(trend["line"], float).T
     axes.fill_between(times, 100 * lows, 100 * highs, color=colour, alpha=0.18, linewidth=0)
     axes.plot(times, 100 * values, _DASHES[number % len(_DASHES)], color=colour, linewidth=0.7 if thin else 1.6)
