@@ -9,7 +9,7 @@ _OPENERS = (
     r"inaudible|unintelligible|indistinct|indiscernible|expletive|bleep|clears throat|blank_audio|"
     r"technical difficult|(?:non-english|foreign) language|through (?:an? )?(?:interpreter|translator)|"
     r"post[- ]broadcast|(?:begin|end)(?: of)? (?:audio|video|sound ?bite|vt\b|clip|tape)|archived recording|"
-    r"commercial(?:s| break)|announcements|whereupon|unintel|affirm\b|unclear\b|"
+    r"commercial(?:s| break)|operator (?:instr|sign)|announcements|whereupon|unintel|affirm\b|unclear\b|"
     r"off[- ]mi[ck]|overtalk|overlapping|(?:tape|audio) (?:break|gap)"
 )
 # Words that also open real asides count only when they are the whole note.
@@ -52,7 +52,7 @@ def strip_notes(text: str) -> tuple[str, int]:
 
 
 def is_note(words: str) -> bool:
-    return bool(_NOTE.fullmatch(f"({words.lower()})"))
+    return "(" not in words and bool(_NOTE.fullmatch(f"({words.lower()})"))
 
 
 def strip_times(text: str) -> str:

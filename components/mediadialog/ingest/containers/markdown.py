@@ -9,6 +9,8 @@ from mediadialog.ingest.containers.document import Document
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.{0,20000}?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _MARKUP = re.compile(r"[*_`\\]|\]\(")
+_TIME = r"\d{1,3}(?::\d\d){1,2}"
+_DRESSED_TIME = re.compile(rf"\[{{1,2}}({_TIME})\]{{1,2}}\([^()\s]{{1,300}}\)|(?<!\S)([*_]{{1,2}})({_TIME})\2")
 _MOST_ITEMS = 5
 
 
@@ -33,6 +35,11 @@ def _flat(entry: object) -> str:
     if isinstance(entry, list) and len(entry) <= _MOST_ITEMS and all(isinstance(item, str) for item in entry):
         return "; ".join(entry)
     return entry if isinstance(entry, str) else ""
+
+
+def with_plain_times(text: str) -> str:
+    """A time may be escaped, linked or in italics. The layout looks for it in square brackets."""
+    return _DRESSED_TIME.sub(lambda time: f"[{time[1] or time[3]}]", text.replace("\\[", "[").replace("\\]", "]"))
 
 
 def without_markdown(text: str) -> str:

@@ -61,6 +61,9 @@ def _text(tree: LexborHTMLParser) -> str:
         node.replace_with(_ROW + node.text().replace("\n", _ROW) + _ROW)
     for node in body.css("br"):
         node.replace_with(_ROW)
+    for node in body.css("b:first-child, strong:first-child"):  # perhaps a name, which then ends here
+        if not (node.prev and node.prev.text().strip()) and node.next and node.next.text()[:1].isspace():
+            node.insert_after(_CELL)
     for node in body.css("td, th"):
         node.insert_after(_CELL)
     for node in body.css(_BLOCKS):

@@ -102,10 +102,22 @@ class _Judge:
 
 
 def _conversing(marks: list[Mark], rows: Sequence[Row]) -> list[Mark]:
-    """An address has no speech between its lines, and a chapter's heading does not come back."""
+    """An address or a list of names has no speech between its lines, and a chapter's heading does not come back."""
     bare = {mark.row for mark in marks if mark.end == len(rows[mark.row].text)} | {len(rows)}
-    turns = Counter(map(who, marks))
-    marks = [mark for mark in marks if not (mark.row in bare and mark.row + 1 in bare and turns[who(mark)] < 3)]
-    marks = [mark for mark in marks if not (mark.row in bare and mark.row + 1 in bare and mark.row + 2 in bare)]
-    turns = Counter(speaker for speaker, _ in groupby(map(who, marks)))
-    return marks if max(turns.values(), default=0) > 1 or len(marks) == len(rows) > 1 else []
+    is_opening = len(rows) == len(marks) + len(bare) - 1 and all(" " in mark.label for mark in marks)
+    uses = Counter(map(who, marks))
+
+    def is_listed(mark: Mark) -> bool:
+        if mark.row not in bare:
+            return False
+        if mark.row + 1 in bare:
+            return uses[who(mark)] < 3 or mark.row + 2 in bare or mark.row - 1 in bare
+        return mark is marks[-1] and mark.row - 1 in bare and mark.row - 2 in bare
+
+    spoken = [mark for mark in marks if not is_listed(mark)]
+    turns = Counter(speaker for speaker, _ in groupby(map(who, spoken)))
+    return (
+        spoken
+        if max(turns.values(), default=0) > 1 or len(spoken) == len(rows) > 1 or (is_opening and len(spoken) > 1)
+        else []
+    )

@@ -20,7 +20,10 @@ def choose_style(rows: Sequence[Row]) -> tuple[Style, list[Mark]]:
     for style in STYLES:
         if style.needs and not any(style.needs.match(row.text) for row in rows):
             continue
-        marks = speaker_marks(find_marks(style.patterns, rows), rows, style)
+        marks = find_marks(style.patterns, rows)
+        if style.lower_case:
+            marks = [mark._replace(label=mark.label.title()) for mark in marks]
+        marks = speaker_marks(marks, rows, style)
         if style.inline:
             taken = within if len(within) > len(marks) / 2 else frequent  # all, where the line breaks are lost
             starts = {mark.row: mark.end for mark in marks}

@@ -123,7 +123,7 @@ def _labels_left(split: Split) -> str | None:
         name
         for name, count in before_colons.most_common()
         for _ in range(count)
-        if name.lower() in surnames or (name.isupper() and count > 3)
+        if name.lower() in surnames or (name.isupper() and len(name) > 1 and count > 3)
     ]
     if len(left) >= max(2, 0.1 * len(split.labels)):
         return f"a speaker's label, such as '{left[0]}:', is left inside speech {len(left)} times"

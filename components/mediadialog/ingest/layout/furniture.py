@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mediadialog.ingest.layout.candidates import who
-from mediadialog.ingest.layout.names import is_field
+from mediadialog.ingest.layout.names import is_field, is_interlude
 from mediadialog.ingest.layout.rows import Row, ends_sentence
 from mediadialog.ingest.layout.styles import Mark
 from mediadialog.ingest.transcript import Removed
 
 _NEVER_SPEECH = re.compile(
-    r"(?:[-=_*~.] ?){3,}|[-*] \[.*\]\(#.*\)|!\[[^\]]*\]\(.*\)|<!--.*-->|"
-    r"[^:]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
+    r">|(?:[-=_*~.] ?){3,}|[-*] \[.*\]\(#.*\)|!\[[^\]]*\]\(.*\)|<!--.*-->|"
+    r"[^:]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
+    r"(?:Meeting|Transcription) ended after .{1,20}|\d\d?:\d\d [AP]\.?M\.? [A-Z]{3}"
 )
 _END = r"(?:ends?|end of (?:the )?(?:transcript|interview|recording|audio|tape)\w*|transcript ends)"
 _END_ROW = re.compile(
-    rf"\W*{_END}\W*$|(?-i:ENDS\b|Ends\.)|###$|-30-$|\(whereupon\b|transcri(?:bed|ption|pt provided) by\b|"
+    rf"\W*{_END}\W*$|(?-i:ENDS\b|Ends\.)|###$|-30-$|[(\[]whereupon\b|transcri(?:bed|ption|pt provided) by\b|"
     r"(?:copyright )?©|copyright (?:\(c\) )?\d{4}|(?:media|press) (?:contacts?|[ei]nquiries)\b",
     re.I,
 )
@@ -45,7 +46,7 @@ def without_footer(rows: Sequence[Row], marks: list[Mark], removed: Removed) -> 
         wrapped = (
             rows[index].text[0].islower() and rows[index].text[-1] == "." and not ends_sentence(rows[index - 1].text)
         )
-        if _END_ROW.match(rows[index].text) and not wrapped:
+        if (_END_ROW.match(rows[index].text) and not wrapped) or _is_entry(rows[index], interludes=False):
             removed.add("lines after the end", rows[index].text, len(rows) - index)
             end = index
             break
@@ -68,23 +69,27 @@ def furniture_rows(rows: Sequence[Row], marks: Sequence[Mark], removed: Removed)
         if index in labelled:
             before_label = not labelled[index].start
         elif row.dress.startswith("#") or (
-            before_label and has_lower_case and not is_all_the_speech and _is_shouted_heading(row.text)
+            before_label and has_lower_case and not is_all_the_speech and _is_heading(row.text)
         ):
             removed.add("headings", row.text)
             found.add(index)
-        elif (entry := _ENTRY.match(row.text)) and is_field(entry[1]) and (row.dress or not _WORDS.search(entry[2])):
-            if row.dress or entry[1].istitle() or entry[1].isupper():
-                removed.add("breaks and fields", row.text)
-                found.add(index)
+        elif _is_entry(row, interludes=True):
+            removed.add("breaks and fields", row.text)
+            found.add(index)
         else:
             before_label = False
     return found
 
 
-def _is_shouted_heading(text: str) -> bool:
-    return (
-        text.isupper()
-        and text[0].isalpha()
-        and text.count(" ") >= (4 if ends_sentence(text) else 1)
-        and text[-1] not in "?!)"
-    )
+def _is_entry(row: Row, *, interludes: bool) -> bool:
+    entry = _ENTRY.match(row.text)
+    if not entry or not is_field(entry[1]) or (is_interlude(entry[1]) and not interludes):
+        return False
+    return bool(row.dress) or not (_WORDS.search(entry[2]) or entry[2][:1].islower() or entry[2].endswith("."))
+
+
+def _is_heading(text: str) -> bool:
+    if text.endswith(":") and text.istitle():
+        return " " in text
+    fewest_spaces = 4 if ends_sentence(text) else 1
+    return text.isupper() and text[0].isalpha() and text.count(" ") >= fewest_spaces and text[-1] not in "?!)"

@@ -103,5 +103,9 @@ def _dates(rows: Sequence[Row]) -> Iterator[str]:
             yield from find_dates(row.text[aired.end() : aired.end() + 50])[:1]
     for row in rows[:_MOST_ROWS]:
         dates = find_dates(row.text[:120])
-        if dates and (len(row.text) <= 120 or row.text.find(dates[0]) <= 12) and not row.text[0].islower():
+        if (
+            dates
+            and (len(row.text) <= 120 or row.text.find(dates[0]) <= 12)
+            and (row is rows[0] or not row.text[0].islower())
+        ):
             yield dates[0]

@@ -38,7 +38,15 @@ def is_interlude(label: str) -> bool:
 def is_field(label: str) -> bool:
     """`Subjects` and `Media contact` are fields. `Susan Page` is not, and so longer ones go by their first word."""
     words = name_words(label.replace("/", " "))
-    return words[0] in _FIELDS or words[-1] in ("id", "date", "contact", "break", "producer")
+    return words[0] in _FIELDS or words[-1] in (
+        "id",
+        "date",
+        "contact",
+        "break",
+        "producer",
+        "participants",
+        "keywords",
+    )
 
 
 def opens_prose(label: str) -> bool:

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from mediadialog.ingest.transcript import Removed
 
+RUNNING = "running headers and footers"
+
 _PAGE_NUMBER = re.compile(r"(?:page )?\d{1,3}(?: ?(?:of|/) ?\d{1,3})?|[-–\[] ?(?:page )?\d{1,3} ?[-–\]]", re.I)
 _LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?(?:\s+|$)")
 _COUNTER = re.compile(r"(?<![:\d])\d+(?![:\d])")
@@ -24,7 +26,7 @@ def printed_rows(text: str, removed: Removed) -> list[str]:
     for page in pages:
         for row in page:
             if running and _COUNTER.sub("0", row) in running:
-                removed.add("running headers and footers", row)
+                removed.add(RUNNING, row)
             elif numbered and (number := _LINE_NUMBER.match(row)):
                 removed.add("page and line numbers", number[1])
                 rows.append(row[number.end() :])

@@ -8,7 +8,9 @@ from mediadialog.ingest.dates import read_seconds
 
 CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2}){0,2}(?:[.,]\d+)?"
 
-_STAMP = re.compile(rf"([\[(])?({CLOCK})(?: ?(?:-->|[-–]) ?({CLOCK}))?(?(1)[\])]:?\s*|:?(?:\s+|$))(?:[-–] )?")
+_STAMP = re.compile(
+    rf"([\[(])?({CLOCK})(?:(?: ?(?:-->|[-–]) ?|,)({CLOCK}))?(?(1)[\])]:?\s*|:?(?:\s+|$))(?![AaPp]\.?[Mm]\b[. ,])(?:[-–] )?"
+)
 _HEADING = re.compile(r"(#{1,6})\s+")
 _EMPHASIS = re.compile(r"((?:[-*>] )?)(\*\*|__|\*|_)(?=\S)([^*_]{1,150}|[^*]{1,150}?)\2(?!\w)")
 _SENTENCE_END = re.compile(r"""[.?!…:;—–。？！)\]-]["”’')\]*_]*$""")
@@ -44,7 +46,9 @@ def read_rows(texts: Sequence[str]) -> list[Row]:
                 # A tab keeps the place where an emphasised name ends.
                 rest = f"\t{rest[1:]}" if rest[:1] == " " else rest
                 text, dress = f"{emphasis[1]}{emphasis[3]}{rest}".strip(), dress or "**"
-            if (stamp := _STAMP.match(text)) and (stamp[1] or takes_bare or stamp[2].count(":") > 1):
+            if (stamp := _STAMP.match(text)) and (
+                stamp[1] or takes_bare or stamp[2].count(":") > 1 or stamp.end() == len(text) > 4
+            ):
                 text, start, end = text[stamp.end() :], read_seconds(stamp[2]), read_seconds(stamp[3])
         if text:
             rows.append(Row(text, start, end, dress))

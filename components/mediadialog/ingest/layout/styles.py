@@ -18,6 +18,7 @@ class Style(NamedTuple):
     inline: bool = False  # its labels are also sought within a row
     plain: bool = False  # other documents look like it, so one use proves nothing
     needs: re.Pattern[str] | None = None  # some row must match this too
+    lower_case: bool = False
     exact: bool = False  # software writes it, from accounts' names
 
 
@@ -44,7 +45,7 @@ _CAPITALS = r"(?:Ma?c)?[A-ZÀ-Þ][A-ZÀ-Þ'’-]+"
 _TITLE = rf"(?:The |(?i:{'|'.join(sorted(TITLES))})\.? )"
 
 _COLON = (
-    rf"(?=[^:：]{{0,300}}+[:：])\[?{_NAME}\]?(?:\s{{0,4}}(?:[-–,] ?)?{_TIME})?\s?"
+    rf"(?=[^:：]{{0,300}}+[:：])(?:Q\d+\.? (?=\w))?\[?{_NAME}\]?(?:\s{{0,4}}(?:[-–,] ?)?{_TIME})?\s?"
     rf"[:：](?!//|\d\d|(?<=\d:)\d|(?<=\d:) \d\d)-?(?:\s*[\[(](?P<after>{CLOCK})[\])])?"
 )
 _NAME_WORD = rf"(?:[^\s:：?!(a-z][^\s:：?!]{{0,30}}|{'|'.join(sorted(PARTICLES))})"
@@ -53,7 +54,8 @@ _ALONE = (
     rf"(?:(?:(?<=,)| --?| [–—])(?: (?:{_NAME_WORD}|and|for|the|at)){{1,16}})?)"
     r"(?:(?<![.,;\"”])|(?<=Inc\.)|(?<=Jr\.))$"
 )
-_QUESTION_OR_ANSWER = r"(?P<name>[QA]|Q(?i:uestion)|A(?i:nswer))(?: ?\d*[.:)](?:\s|$)|\s+(?=[A-Z][a-z' ]|I\b))"
+_ALONE_IN_LOWER_CASE = rf"(?P<name>[a-zà-ÿ'’-]{{2,20}}(?: [a-zà-ÿ'’-]{{1,20}}){{1,2}}(?: {_ASIDE})?)$"
+_QUESTION_OR_ANSWER = r"(?P<name>[QA]|Q(?i:uestion)|A(?i:nswer))(?: ?\d*[.:)](?:\s|$)|\s\s|\t| (?=[A-Z][a-z' ]|I\b))"
 
 COLON = Style("Name:", _patterns(_COLON), inline=True)
 STYLES = (
@@ -71,6 +73,7 @@ STYLES = (
     ),
     Style("[Name]", _patterns(rf"[\[(<]{_SHORT_NAME}[\])>](?![(\[])")),
     Style("a name on a line of its own", _patterns(_ALONE), plain=True),
+    Style("a name in lower case on a line of its own", _patterns(_ALONE_IN_LOWER_CASE), plain=True, lower_case=True),
     Style(
         "a name and a tab, or a name in bold",
         _patterns(rf"(?=.{{0,80}}(?:\t| {{3}})){_SHORT_NAME}(?:\t| {{3}})"),
@@ -83,7 +86,11 @@ STYLES = (
         ),
         plain=True,
     ),
-    Style("Name -", _patterns(rf"(?=.{{0,80}}[-–—]){_SHORT_NAME}(?: --?| ?[–—]) ?"), plain=True),
+    Style(
+        "Name -",
+        _patterns(rf"(?=.{{0,80}}[-–—])(?!{_ALONE.replace('?P<name>', '?:')}){_SHORT_NAME}(?: --?| ?[–—]) ?"),
+        plain=True,
+    ),
 )
 # How a label of the cast may be mistyped, whatever the style: with a semicolon, or with no mark at all.
 NEAR_MISSES = _patterns(r"(?P<name>[^:;,\[]{1,40})[;:](?!\d)", _ALONE)

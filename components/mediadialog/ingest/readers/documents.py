@@ -22,6 +22,7 @@ PAGE_SUFFIXES = (".html", ".htm", ".xhtml")
 _CONTAINERS = (*PAGE_SUFFIXES, ".xml", ".pdf", ".docx", ".rtf")
 # For a file whose name says nothing, or is wrong.
 _OPENINGS = {".pdf": rb"%PDF-", ".rtf": rb"\{\\rtf", ".html": rb"(?i)<!doctype html|<html", ".xml": rb"<\?xml"}
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in what was saved from a terminal
 _NOT_READ = (".doc", ".xls", ".odt", ".ods", ".pages", *MEDIA_SUFFIXES)
 
 
@@ -83,7 +84,7 @@ def _kind_by_opening(file: File) -> str:
 
 
 def _read_text(document: Document, file: File, context: Context) -> Iterator[Transcript]:
-    text, columns = document.text, turn_columns(context)
+    text, columns = _COLOUR.sub("", document.text), turn_columns(context)
     head = text[: 1 << 14].lstrip()
     if not text.strip():
         raise InputError(f"{file.name} is empty.")
@@ -99,4 +100,4 @@ def _read_text(document: Document, file: File, context: Context) -> Iterator[Tra
     elif TIMING.search(head):
         yield read_captions(text, file, context)
     else:
-        yield read_typed(document, file, context)
+        yield read_typed(document._replace(text=text), file, context)

@@ -17,7 +17,7 @@ JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 DEEPEST_JSON = 64
 
 _HALF_CHARACTER = re.compile(rb"\\u[dD][89a-fA-F]")
-_NOT_A_NUMBER = re.compile(rb'(?<!\\)": ?NaN')
+_NOT_A_NUMBER = re.compile(rb'(?<!\\)": ?(?:NaN|-?Infinity)')
 _DEPTH = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -90,19 +90,19 @@ def _nests_too_deeply(value: object) -> bool:
 
 
 class _Feed:
-    """Counts what the parser takes, and spells Python's NaN as JSON does."""
+    """Counts what the parser takes, and spells Python's NaN and Infinity as JSON does."""
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream, self.taken = stream, 0
 
     def read(self, size: int) -> bytes:
         chunk = self._stream.read(size)
-        for _ in range(16):  # so that no chunk ends within a NaN
-            chunk += self._stream.read(1) if chunk and chunk[-1] in b'\\": Na' else b""
+        for _ in range(16):  # so that no chunk ends within either
+            chunk += self._stream.read(1) if chunk and chunk[-1] in b'\\": Na-Infit' else b""
         self.taken += len(chunk)
         if self.taken > LARGEST_DOCUMENT:
             raise ijson.JSONError("too long")
-        return _NOT_A_NUMBER.sub(b'": null', chunk) if b"NaN" in chunk else chunk
+        return _NOT_A_NUMBER.sub(b'": null', chunk) if b"NaN" in chunk or b"Infinity" in chunk else chunk
 
 
 def _streamed(stream: IO[bytes], name: str) -> Iterator[tuple[str, object]]:

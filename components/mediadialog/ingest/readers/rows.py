@@ -139,7 +139,7 @@ def _under_header(rows: Iterator[tuple[int, Sequence[Any]]], unit: str, columns:
     header = next((cells for _, cells in rows if columns.fits(cells)), ())
     located = columns.locate(tuple(header))
     for number, cells in rows:
-        if cells == header or not any(map(cell_text, cells)):
+        if cells == header or not any(map(cell_text, cells)) or _is_rule(cells):
             continue
         if any(map(cell_text, cells[len(header) :])):
             raise InputError(
@@ -147,6 +147,11 @@ def _under_header(rows: Iterator[tuple[int, Sequence[Any]]], unit: str, columns:
                 "Put quotes round text that holds the separator."
             )
         yield Row(f"{unit} {number}", {key: cells[at] for key, at in located.items() if at < len(cells)})
+
+
+def _is_rule(cells: Sequence[Any]) -> bool:
+    """The line under a Markdown table's header."""
+    return len(cells) > 1 and "---" in str(cells[1]) and not "".join(map(str, cells)).strip("-: ")
 
 
 def _spreadsheet_rows(file: File, columns: Columns) -> Iterator[Row]:

@@ -2,10 +2,11 @@
 
 from mediadialog.corpus.records import Heading, Role
 from mediadialog.ingest.containers.document import Document
-from mediadialog.ingest.containers.markdown import without_markdown
+from mediadialog.ingest.containers.markdown import with_plain_times, without_markdown
 from mediadialog.ingest.context import Context
-from mediadialog.ingest.dates import dates_in_name
+from mediadialog.ingest.dates import dates_in_name, find_dates
 from mediadialog.ingest.layout.header import billed, read_header
+from mediadialog.ingest.layout.pagination import RUNNING
 from mediadialog.ingest.layout.script import Script, read_script
 from mediadialog.ingest.ledger import DoubtedFile
 from mediadialog.ingest.readers.captions import caption_script
@@ -22,12 +23,12 @@ _LONGEST_PREAMBLE = 3_000
 
 def read_typed(document: Document, file: File, context: Context) -> Transcript:
     is_markdown, removed = file.suffix in _MARKDOWN_SUFFIXES, Removed()
-    text = document.text.replace("\\[", "[").replace("\\]", "]") if is_markdown else document.text
+    text = with_plain_times(document.text) if is_markdown else document.text
     script = read_script(text, removed, context.label_pattern)
     _accept(script, text, file, context)
     header = read_header(script.above)
     own = {field: value for name, value in reversed([*document.fields.items()]) if (field := heading_field(name))}
-    found = [*header.dates, *dates_in_name(file.stem)]
+    found = [*header.dates, *find_dates(removed.examples.get(RUNNING, "")), *dates_in_name(file.stem)]
     heading = make_heading(file.stem, file.name, header.fields | own, context.dates, found_dates=found)
     billing: dict[str, Role] = dict(header.billing)
     for name, value in document.fields.items():

@@ -1,5 +1,6 @@
 """Transcripts with a row or record a line: CSV, spreadsheets, JSON lines and data frames."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -102,12 +103,17 @@ class _Descriptions:
                 continue
             if name in first.cells:
                 self._repeated.add(name)
-            if first.cells.setdefault(name, value) != value and name not in HEADING_ALIASES:
+            known = first.cells.setdefault(name, value)
+            if known != value and name not in HEADING_ALIASES and _plain(known) != _plain(value):
                 self._ignored.add(name)
 
     def metadata(self, first: Row) -> dict[str, str]:
         names = sorted(first.cells.keys() & self._repeated - self._ignored - HEADING_ALIASES.keys())
         return {name: cell_text(first.cells[name]) for name in names if not isinstance(first.cells[name], dict | list)}
+
+
+def _plain(value: object) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell_text(value)).casefold().split()).rstrip(".")
 
 
 def _in_order(numbered: Numbered) -> list[Line]:

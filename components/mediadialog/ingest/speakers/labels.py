@@ -99,6 +99,8 @@ def read_label(label: str, *, exact: bool = False) -> Label:
         name, job = parts.groups()
         asides.append(job)
         role_word = role_word or next((w for w in ("correspondent", "reporter") if w in job.lower()), None)
+    if asides and name.startswith("The ") and not TITLES.isdisjoint(name_words(name)) and asides[0].istitle():
+        name, asides[0] = asides[0], name  # `The Minister for Roads (Al Roy)`
     role, kind = ROLE_WORDS[role_word] if role_word else (None, None)
     if name.lower() == UNKNOWN_SPEAKER.lower():
         role = "other"

@@ -17,7 +17,7 @@ ROLE_WORDS: dict[str, tuple[Role, SpeakerKind | None]] = {
     **dict.fromkeys(("guest", "interviewee", "respondent", "participant", "answer"), ("guest", None)),
     **dict.fromkeys(("byline", "reporting", "reporter", "correspondent"), ("guest", "reporter")),
     "caller": ("guest", "caller"),
-    **dict.fromkeys(("clip", "archive", "on tape", "recording"), ("other", "clip")),
+    **dict.fromkeys(("clip", "archive", "on tape", "recording", "archived recording"), ("other", "clip")),
     "other": ("other", None),
 }
 # These run a press conference or a hearing, but are only passing voices in somebody else's programme.
