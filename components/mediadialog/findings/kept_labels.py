@@ -58,7 +58,7 @@ def _kept(folder: Path, exchanges: pl.DataFrame, compute: Callable[[pl.DataFrame
     if exchanges.is_empty():
         return compute(exchanges)
     texts = exchanges.select("history", "question", "answer")
-    joined = texts.select(pl.concat_str(pl.all().fill_null(""), separator="\0")).to_series()
+    joined = ("\0".join(row) for row in texts.fill_null("").iter_rows())
     keys = pl.Series("key", [hashlib.blake2b(text.encode(), digest_size=12).digest() for text in joined])
     parts = [part.filter(pl.col("key").is_in(keys.implode())) for part in _read_parts(folder)]
     missing = texts.with_columns(keys).unique("key", maintain_order=True)
