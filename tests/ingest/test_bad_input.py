@@ -51,7 +51,7 @@ def test_the_message_names_the_file_and_the_cause(name, content, cause):
 def test_damage_never_crashes_a_reader(name, data):
     content = FORMATS[name](TALK)
     content = content if isinstance(content, bytes) else content.encode()
-    start = data.draw(st.integers(0, len(content)))
+    start = data.draw(st.integers(0, 1000)) * len(content) // 1000  # an archive's length varies with the clock
     damaged = (
         content[:start]
         + data.draw(st.binary(max_size=3))
