@@ -63,6 +63,7 @@ STYLES = {
     "dash": each(lambda name, text, time: f"{name} - {text}"),
     "own line": each(lambda name, text, time: f"{name}\n{text}"),
     "own line with a job": each(lambda name, text, time: f"{name} -- Chief Engineer\n{text}"),
+    "own line in lower case": each(lambda name, text, time: f"{name.lower()}\n{text}"),
     "heading": each(lambda name, text, time: f"### {name}\n{text}"),
     "full stop": each(lambda name, text, time: f"Ms. {name.upper()}. {text}"),
     "job, then surname": _BROADCAST,

@@ -161,6 +161,23 @@ def test_speech_that_looks_like_a_label_or_a_page_number_stays_speech(row):
     assert read(f"{PLAIN}\n{row}\nAnn Lee: Thanks.")[5]["text"] == f"{TALK[5][1]} {row}"
 
 
+def test_a_wrapped_form_of_address_is_no_label():
+    text = "JUSTICE FOX: Go on.\nMR. ROY: Good morning, Mr.\nChief Justice, and may it please the Court: We won.\n" * 2
+    assert [turn["speaker"] for turn in read(text.replace("please", "suit", 1))] == ["Fox", "Roy"] * 2
+
+
+def test_an_earnings_call_between_its_lists():
+    ceo, analyst = "Al Roy -- Chief Executive Officer", "Cy Fox -- Big Bank -- Analyst"
+    call = f"{ceo}\nWe grew.\nQuestions & Answers:\n{analyst}\nWhy?\n{ceo}\nPrices.\nOperator\nThat is all.\n"
+    turns = read(f"Contents:\nPrepared Remarks\n{call}Call participants:\n{ceo}\n{analyst}\nMore news")
+    assert said(turns) == [
+        ("Al Roy", "We grew."),
+        ("Cy Fox", "Why?"),
+        ("Al Roy", "Prices."),
+        ("Operator", "That is all."),
+    ]
+
+
 def test_a_field_that_keeps_talking_is_a_speaker():
     text = "Interviewer: Why?\nSubject: It was all we had.\n" * 3
     assert [turn["speaker"] for turn in read(text)] == ["Interviewer", "Subject"] * 3

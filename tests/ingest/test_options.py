@@ -15,7 +15,7 @@ from mediadialog.corpus.store import read_casts, read_episodes, read_metadata
 from mediadialog.ingest.config import CorpusConfig
 from mediadialog.ingest.options import ReadingOptions
 from mediadialog.ingest.parsing import stored_corpus
-from mediadialog.ingest.readers import files, rows, turn_tables
+from mediadialog.ingest.readers import arrow_rows, files, turn_tables
 from mediadialog.ingest.reading import Reading
 from mediadialog.ingest.sources import copy_local
 from mediadialog.workspace.settings import parse_settings
@@ -183,7 +183,7 @@ def test_a_table_too_large_to_hold_is_streamed(monkeypatch):
 
 
 def test_parquet_is_limited_by_what_it_unpacks_to(monkeypatch):
-    monkeypatch.setattr(rows, "LARGEST_TABLE", 1 << 20)
+    monkeypatch.setattr(arrow_rows, "LARGEST_TABLE", 1 << 20)
     pq.write_table(pa.table({"speaker": ["Ann"] * 5000, "text": ["word " * 200] * 5000}), "a.parquet")
     with pytest.raises(MediaDialogError, match="over the limit"):
         convert("a.parquet")

@@ -61,7 +61,7 @@ class _Judge:
         self._everywhere = len(marks) >= 0.8 * (len(rows) - marks[0].row)
 
     def is_speaker(self, label: str, uses: list[Mark]) -> bool:
-        if is_name(label) and (len(uses) > 2 or is_position(read_label(label).words)):
+        if is_name(label) and (len(uses) > 2 or (is_position(read_label(label).words) and "," not in label)):
             return True
         if len(uses) > 2 and label.istitle() and label.count(" ") in (1, 2) and not self._style.plain:
             return True  # a name that opens as prose does, such as So Yeon
@@ -74,7 +74,8 @@ class _Judge:
             return self._is_account(label, len(uses) > 1 or self._everywhere or usual.timed or bool(own.dress))
         if own.dress or (own.timed and usual.timed):
             return True
-        if "," in label and not own.capitals and len(uses) == 1 and self._introductions[who(uses[0])] < uses[0].row:
+        is_late = usual.capitals or self._introductions[who(uses[0])] < uses[0].row
+        if "," in label and len(uses) == 1 and is_late and not is_in_capitals(label.partition(",")[0]):
             return False  # `Ann Lee, one more thing:` speaks to her
         if self._style.plain:
             return any(map(self._opens_sentence, uses))
@@ -112,12 +113,9 @@ def _conversing(marks: list[Mark], rows: Sequence[Row]) -> list[Mark]:
             return False
         if mark.row + 1 in bare:
             return uses[who(mark)] < 3 or mark.row + 2 in bare or mark.row - 1 in bare
-        return mark is marks[-1] and mark.row - 1 in bare and mark.row - 2 in bare
+        return mark is marks[-1] and mark.row - 1 in bare
 
     spoken = [mark for mark in marks if not is_listed(mark)]
     turns = Counter(speaker for speaker, _ in groupby(map(who, spoken)))
-    return (
-        spoken
-        if max(turns.values(), default=0) > 1 or len(spoken) == len(rows) > 1 or (is_opening and len(spoken) > 1)
-        else []
-    )
+    comes_back = max(turns.values(), default=0) > 1
+    return spoken if comes_back or (len(spoken) > 1 and (is_opening or len(spoken) == len(rows))) else []

@@ -51,7 +51,11 @@ def _within_rows(rows: Sequence[Row]) -> list[Mark]:
     marks = without_fields(marks, rows)
     uses = Counter(map(who, marks))
     marks = [mark for mark in marks if mark.start]
-    sure = [mark for mark in marks if is_in_capitals(mark.label) or uses[who(mark)] > 1]
+    sure = [
+        mark
+        for mark in marks
+        if is_in_capitals(mark.label) or (mark.label.isupper() and len(mark.label) > 2) or uses[who(mark)] > 1
+    ]
     if sum(not is_in_capitals(mark.label) for mark in sure) > max(2, len(sure) / 2):
         return [mark for mark in marks if uses[who(mark)] > 1 or 0 < mark.label.count(" ") < 3]
     return sure

@@ -37,6 +37,8 @@ def is_interlude(label: str) -> bool:
 @lru_cache(maxsize=1 << 14)
 def is_field(label: str) -> bool:
     """`Subjects` and `Media contact` are fields. `Susan Page` is not, and so longer ones go by their first word."""
+    if read_label(label).kind == "clip":
+        return False
     words = name_words(label.replace("/", " "))
     return words[0] in _FIELDS or words[-1] in (
         "id",

@@ -18,23 +18,15 @@ def complete_marks(marks: list[Mark], rows: Sequence[Row], style: Style, *, exac
     marks = [m._replace(label=m.label.partition(" ")[2]) if _has_debris(m.label, known) else m for m in marks]
     known = KnownLabels(mark.label for mark in marks)
     opening = {mark.row: mark for mark in marks if not mark.start}
-    if not exact:
-        # A letterhead may give a speaker's title, so these count only once the conversation has begun.
-        begun = marks[0].row if marks else 0
-        missed = (
-            mark for mark in _near_misses(rows, known) if mark.row > begun or ";" in rows[mark.row].text[: mark.end]
-        )
-        opening = {mark.row: mark for mark in missed} | opening
+    if marks and not exact:
+        opening = {mark.row: mark for mark in _near_misses(rows, known, begun=marks[0].row)} | opening
     found = list(opening.values())
-    if style.inline:
-        sure = {(mark.row, mark.end) for mark in marks}
-        for index, row in enumerate(rows):
-            for candidates in inline_candidates(row.text, opening[index].end if index in opening else 0):
-                label, is_known = choose_label(candidates, known)
-                if label and (
-                    (index, label.end) in sure or _is_likely(label.label, is_known, row.text[label.end :][:1])
-                ):
-                    found.append(Mark(index, label.start, label.end, label.label))
+    sure = {(mark.row, mark.end) for mark in marks}
+    for index, row in enumerate(rows if style.inline else ()):
+        for candidates in inline_candidates(row.text, opening[index].end if index in opening else 0):
+            new, is_known = choose_label(candidates, known)
+            if new and ((index, new.end) in sure or _is_likely(new.label, is_known, row.text[new.end : new.end + 1])):
+                found.append(Mark(index, new.start, new.end, new.label))
     return sorted(found) if exact else _without_slips(sorted(found))
 
 
@@ -52,24 +44,27 @@ def _has_debris(label: str, known: KnownLabels) -> bool:
         return False
     if len(debris) == 1 and (len(rest) <= 2 or is_position(read_label(rest).words)):
         return True
-    return (
-        known.uses[rest] > 2 * known.uses[label]
-        and not is_in_capitals(debris)
-        and (len(debris) > 1 or known.uses[label] == 1)
-    )
+    is_stray = not is_in_capitals(debris) and (len(debris) > 1 or known.uses[label] == 1)
+    return is_stray and known.uses[rest] > 2 * known.uses[label]
 
 
-def _near_misses(rows: Sequence[Row], known: KnownLabels) -> list[Mark]:
+def _near_misses(rows: Sequence[Row], known: KnownLabels, *, begun: int) -> list[Mark]:
+    """A letterhead may give a speaker's title, so labels with no mark count only once the talk has `begun`."""
+
     def follows_sentence(mark: Mark) -> bool:
-        return not mark.row or ends_sentence(rows[mark.row - 1].text)
+        return mark.row > begun and ends_sentence(rows[mark.row - 1].text)
 
     def is_meant(mark: Mark) -> bool:
         usual = known.spelling(mark.label)
         if not usual or known.uses[usual] < 2:
             return False
-        if rows[mark.row].text[: mark.end].rstrip().endswith((":", ";")):
+        if rows[mark.row].text[: mark.end].rstrip().endswith((";", ":") if mark.row > begun else ";"):
             return not mark.label.islower() or len(mark.label) <= 3
-        return mark.label == usual and len(usual) > 1 and (is_in_capitals(usual) or follows_sentence(mark))
+        return (
+            mark.label == usual
+            and len(usual) > 1
+            and ((is_in_capitals(usual) and mark.row > begun) or follows_sentence(mark))
+        )
 
     unmarked = [m for m in find_marks(NEAR_MISS_IN_CAPITALS, rows) if known.uses[m.label] > 1 and follows_sentence(m)]
     return [*unmarked, *filter(is_meant, find_marks(NEAR_MISSES, rows))]
@@ -94,11 +89,7 @@ def _without_slips(marks: list[Mark]) -> list[Mark]:
             is_slip = is_damaged(label) or beside[frozenset((label, usual))] < (3 if is_scan or len(usual) > 8 else 1)
         if is_slip:
             corrected[label] = usual
-    return [
-        mark._replace(label=corrected.get(label, label))
-        for mark in marks
-        if (label := corrected.get(mark.label, mark.label))
-    ]
+    return [mark._replace(label=corrected.get(mark.label, mark.label)) for mark in marks]
 
 
 def _is_misread(label: str, usual: str, known: KnownLabels, is_scan: bool) -> bool:

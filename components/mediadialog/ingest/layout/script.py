@@ -63,13 +63,9 @@ def _label(rows: list[Row], pattern: re.Pattern[str] | None, *, timed: bool) -> 
     exact = (style.exact or timed) and not any(is_in_capitals(mark.label) for mark in marks[:1])
     marks = complete_marks(marks, rows, style, exact=exact)
     changes = with_chevrons(marks, rows)
-    return (
-        rows,
-        changes or marks,
-        Script(
-            [], _CHEVRONS if changes else style.name, "exact" if exact else "typed", plain=style.plain or bool(changes)
-        ),
-    )
+    name = _CHEVRONS if changes else style.name
+    labels: Labels = "exact" if exact else "typed"
+    return rows, changes or marks, Script([], name, labels, plain=style.plain or bool(changes))
 
 
 def _above(rows: Sequence[Row], first: Mark) -> list[Row]:

@@ -3,13 +3,11 @@
 Archives are read in place and never unpacked, so no member's name can reach the file system.
 """
 
-import builtins
 import bz2
 import csv
 import gzip
 import io
 import lzma
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -18,9 +16,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from bs4.dammit import UnicodeDammit
-
 from mediadialog.ingest.inputs import storable
+from mediadialog.ingest.readers.decoding import decoded
 from mediadialog.workspace.errors import InputError
 
 MB = 1 << 20
@@ -34,8 +31,6 @@ _RECORDINGS = (".mp3", ".m4a", ".mp4", ".mov", ".wav", ".flac", ".ogg", ".webm",
 MEDIA_SUFFIXES = (*_RECORDINGS, ".png", ".jpg", ".jpeg", ".webp", ".gif", ".heic", ".avif", ".tiff", ".bmp")
 
 _DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
-# Letters in UTF-8, or whole words in another alphabet, neither of which Windows-1252 text has.
-_NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xff][\xa1-\xff]{5}")
 _OPENING = 16 * MB
 _DAMAGE = (EOFError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, NotImplementedError, gzip.BadGzipFile)
 
@@ -127,7 +122,7 @@ class File:
         return content
 
     def text(self, limit: int = LARGEST_DOCUMENT) -> str:
-        return self._decoded(self.bytes(limit))[0].replace("\r\n", "\n").replace("\r", "\n")
+        return decoded(self.bytes(limit), self.name, self.encoding)[0]
 
     @contextmanager
     def lines(self, limit: int) -> Iterator[tuple[str, Iterator[str]]]:
@@ -135,10 +130,11 @@ class File:
         self.check_size(self.size, limit)
         with self.open() as stream:
             opening = stream.read(_OPENING)
-        text, encoding = self._decoded(opening[: opening.rfind(b"\n")] if len(opening) == _OPENING else opening)
+        opening = opening[: opening.rfind(b"\n")] if len(opening) == _OPENING else opening
+        text, encoding = decoded(opening, self.name, self.encoding)
         with self.open() as stream:
-            decoded = io.TextIOWrapper(stream, encoding, errors="replace" if self.encoding else "strict")
-            yield text.replace("\r\n", "\n").replace("\r", "\n"), self._limited(decoded, limit)
+            lines = io.TextIOWrapper(stream, encoding, errors="replace" if self.encoding else "strict")
+            yield text, self._limited(lines, limit)
 
     def _limited(self, stream: IO[str], limit: int) -> Iterator[str]:
         """A compressed file's size shows only as it is read."""
@@ -147,24 +143,6 @@ class File:
             self.check_size(len(line), LARGEST_DOCUMENT)
             yield line if length else line.removeprefix("\ufeff")
             self.check_size(length := length + len(line), limit)
-
-    def _decoded(self, content: builtins.bytes) -> tuple[str, str]:
-        """The text and its encoding."""
-        text: str | None
-        if self.encoding:
-            text, encoding = content.decode(self.encoding, "replace").removeprefix("\ufeff"), self.encoding
-        else:
-            dammit = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-            text, encoding = dammit.unicode_markup, dammit.original_encoding or "utf-8"
-        if text is None or "\0" in text[:4096]:
-            raise InputError(f"{self.name} is binary or in an unknown encoding. Export it as UTF-8 text.")
-        if not (self.encoding or encoding.startswith("utf")) and (odd := _NOT_WESTERN.search(content)):
-            line = content.count(b"\n", 0, odd.start()) + 1
-            raise InputError(
-                f"{self.name} would come out garbled, as at line {line}: it is neither UTF-8 throughout nor "
-                "Windows-1252. Save it as UTF-8, or give --encoding, which is utf-8 if a few bytes are stray."
-            )
-        return text, encoding
 
     def _archive(self, stream: IO[Any], limit: int) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(stream)

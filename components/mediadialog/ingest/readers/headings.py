@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from mediadialog.corpus.records import Heading, Split
 from mediadialog.ingest.episode_dates import EpisodeDates
-from mediadialog.ingest.readers.rows import cell_text, plain_name
+from mediadialog.ingest.readers.columns import plain_name
+from mediadialog.ingest.readers.rows import cell_text
 
 HEADING_ALIASES = {
     "date": (

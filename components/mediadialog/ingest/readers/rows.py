@@ -2,14 +2,25 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
+from mediadialog.ingest.readers.columns import Columns, Row, cell_text
 from mediadialog.ingest.readers.files import LARGEST_DOCUMENT, LARGEST_TABLE, File
 from mediadialog.workspace.errors import InputError
+
+__all__ = [
+    "FORMULA_OPENERS",
+    "SHEET",
+    "TABLE_SUFFIXES",
+    "Columns",
+    "Row",
+    "cell_text",
+    "delimited_rows",
+    "find_delimiter",
+    "read_rows",
+]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".psv", ".xlsx", ".parquet")
 FORMULA_OPENERS = ("=", "+", "-", "@", "\t", "\r")
@@ -21,67 +32,13 @@ _HEADER_SEARCH_ROWS = 30
 _DELIMITERS = ",;\t|"
 
 
-class Row(NamedTuple):
-    place: str
-    cells: dict[str, Any]
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Columns:
-    """The names under which people write each column, best first."""
-
-    aliases: Mapping[str, Sequence[str]]
-    required: Sequence[str]
-    keep_others: bool = False
-    with_sheet: bool = False
-    remedy: str = "Add or rename the column."
-
-    @lru_cache(maxsize=256)  # noqa: B019 - instances are module constants
-    def locate(self, header: tuple[Any, ...]) -> dict[str, int]:
-        names = [plain_name(cell) for cell in header]
-        found: dict[str, int] = {}
-        for column, aliases in self.aliases.items():
-            matches = [index for alias in aliases for index, name in enumerate(names) if name == alias]
-            if free := [index for index in matches if index not in found.values()]:
-                found[column] = free[0]
-        if self.keep_others:
-            others = {name.replace(" ", "_"): i for i, name in enumerate(names) if name and i not in found.values()}
-            found = found | {name: index for name, index in others.items() if name not in found}
-        return found
-
-    def fits(self, header: Iterable[Any]) -> bool:
-        return set(self.required) <= self.locate(tuple(header)).keys()
-
-    def pick(self, record: Mapping[str, Any]) -> dict[str, Any]:
-        values = list(record.values())
-        return {column: values[index] for column, index in self.locate(tuple(record)).items()}
-
-    def missing(self, place: str, header: Iterable[Any]) -> InputError:
-        header = tuple(header)
-        lacking = [column for column in self.required if column not in self.locate(header)]
-        wanted = " and ".join(f"{column} (named {', '.join(self.aliases[column][:4])})" for column in lacking)
-        seen = ", ".join(cell_text(cell)[:30] for cell in header[:12]) or "nothing"
-        return InputError(f"{place} has no column for {wanted}. Found: {seen}. {self.remedy}")
-
-
-def plain_name(cell: Any) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell_text(cell))
-    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
-
-
-def cell_text(value: Any) -> str:
-    if value is None or value != value:  # NaN is how pandas and ConvoKit write "missing"
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return str(value).strip()
-
-
 def read_rows(file: File, columns: Columns) -> Iterator[Row]:
     if file.suffix == ".xlsx":
         return _spreadsheet_rows(file, columns)
     if file.suffix == ".parquet":
-        return _parquet_rows(file, columns)
+        from mediadialog.ingest.readers.arrow_rows import parquet_rows  # Arrow is slow to load
+
+        return parquet_rows(file, columns)
     return _text_rows(file, columns)
 
 
@@ -174,42 +131,3 @@ def _spreadsheet_rows(file: File, columns: Columns) -> Iterator[Row]:
                 yield Row(row.place, row.cells | {SHEET: sheet.title} if columns.with_sheet else row.cells)
     if not found:
         raise columns.missing(file.name, first_row)
-
-
-def _parquet_rows(file: File, columns: Columns) -> Iterator[Row]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    file.check_size(file.size, LARGEST_TABLE)
-    with file.open() as stream:
-        try:
-            # Text stays in its dictionary, where a million copies of one cell take the room of one.
-            names = pq.read_schema(stream).names
-            table = pq.ParquetFile(stream, read_dictionary=names)
-            groups = map(table.metadata.row_group, range(table.num_row_groups))
-            file.check_size(max(sum(group.total_byte_size for group in groups), table.metadata.num_rows), LARGEST_TABLE)
-            size = 0
-            for row in arrow_rows(names, table.iter_batches(1024), file.name, columns):
-                size += sum(len(cell) for cell in row.cells.values() if isinstance(cell, str))
-                file.check_size(size, LARGEST_TABLE)
-                yield row
-        except (pa.ArrowException, KeyError) as error:
-            raise InputError(f"{file.name} is not a whole Parquet file ({error}).") from None
-
-
-def arrow_rows(names: Sequence[str], batches: Iterable[Any], name: str, columns: Columns) -> Iterator[Row]:
-    if not columns.fits(names):
-        raise columns.missing(name, names)
-    located = columns.locate(tuple(names))
-    rows = chain.from_iterable(zip(*(_values(batch[at]) for at in located.values()), strict=True) for batch in batches)
-    for number, cells in enumerate(rows, 1):
-        if any(cell is not None for cell in cells):
-            yield Row(f"{name}, row {number}", dict(zip(located, cells, strict=True)))
-
-
-def _values(column: Any) -> list[object]:
-    if not hasattr(column, "dictionary"):
-        return column.to_pylist()
-    indices = column.indices.to_pylist()
-    values = {index: None if index is None else column.dictionary[index].as_py() for index in set(indices)}
-    return [values[index] for index in indices]

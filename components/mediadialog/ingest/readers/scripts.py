@@ -1,5 +1,8 @@
 """Transcripts whose speakers are written into the text, and so are inferred and may be doubted."""
 
+import html
+import re
+
 from mediadialog.corpus.records import Heading, Role
 from mediadialog.ingest.containers.document import Document
 from mediadialog.ingest.containers.markdown import with_plain_times, without_markdown
@@ -10,13 +13,14 @@ from mediadialog.ingest.layout.pagination import RUNNING
 from mediadialog.ingest.layout.script import Script, read_script
 from mediadialog.ingest.ledger import DoubtedFile
 from mediadialog.ingest.readers.captions import caption_script
+from mediadialog.ingest.readers.columns import plain_name
 from mediadialog.ingest.readers.files import File
 from mediadialog.ingest.readers.headings import heading_field, make_heading, one_line
-from mediadialog.ingest.readers.rows import plain_name
 from mediadialog.ingest.transcript import Removed, Transcript
 from mediadialog.workspace.errors import InputError
 
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
+_ENTITY = re.compile(r"&(?:amp|quot|apos|nbsp|[lr][sd]quo|[mn]dash|#\d{2,4});")  # in text scraped from a page
 _LONGEST_VALUE = 120
 _LONGEST_PREAMBLE = 3_000
 
@@ -24,6 +28,7 @@ _LONGEST_PREAMBLE = 3_000
 def read_typed(document: Document, file: File, context: Context) -> Transcript:
     is_markdown, removed = file.suffix in _MARKDOWN_SUFFIXES, Removed()
     text = with_plain_times(document.text) if is_markdown else document.text
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     script = read_script(text, removed, context.label_pattern)
     _accept(script, text, file, context)
     header = read_header(script.above)

@@ -12,11 +12,9 @@ from mediadialog.ingest.readers.dialog_corpora import DAILYDIALOG_COMPANION
 from mediadialog.ingest.readers.documents import read_document
 from mediadialog.ingest.readers.files import File
 from mediadialog.ingest.readers.kaggle import KAGGLE_FILES, KAGGLE_MARKERS, read_kaggle
-from mediadialog.ingest.readers.rows import arrow_rows
 from mediadialog.ingest.readers.turn_tables import transcripts_from_rows, turn_columns
 from mediadialog.ingest.readers.walking import Walk
 from mediadialog.ingest.transcript import Line, Transcript
-from mediadialog.workspace.errors import InputError
 
 _STORED_MARKERS = {"episodes.parquet", "turns.parquet"}
 _STORED_FILES = _STORED_MARKERS | {
@@ -57,16 +55,9 @@ def read_transcripts(
 
 
 def _read_frame(frame: Frame, context: Context) -> Iterator[Transcript]:
-    import pyarrow as pa
+    from mediadialog.ingest.readers.arrow_rows import frame_rows  # Arrow is slow to load
 
-    try:
-        table = pa.table(frame)
-    except (pa.ArrowException, ValueError) as error:
-        raise InputError(
-            f"The frame cannot be read as a table ({error}). Give each column one name and one type."
-        ) from None
-    rows = arrow_rows(table.schema.names, table.to_batches(1024), "The frame", turn_columns(context))
-    yield from transcripts_from_rows(rows, FRAME_NAME, FRAME_NAME, context)
+    yield from transcripts_from_rows(frame_rows(frame, turn_columns(context)), FRAME_NAME, FRAME_NAME, context)
     context.ledger.files_read += 1
 
 

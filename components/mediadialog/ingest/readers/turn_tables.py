@@ -9,8 +9,9 @@ from functools import cache
 
 from mediadialog.ingest.context import Context
 from mediadialog.ingest.dates import read_seconds
+from mediadialog.ingest.readers.columns import plain_name
 from mediadialog.ingest.readers.headings import HEADING_ALIASES, make_heading
-from mediadialog.ingest.readers.rows import SHEET, Columns, Row, cell_text, plain_name
+from mediadialog.ingest.readers.rows import SHEET, Columns, Row, cell_text
 from mediadialog.ingest.speakers.vocabulary import ROLE_WORDS
 from mediadialog.ingest.spool import Spool
 from mediadialog.ingest.transcript import Line, Transcript

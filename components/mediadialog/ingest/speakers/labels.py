@@ -25,6 +25,7 @@ _ROLE_SUFFIX = re.compile(
     rf"(?: ?, ?(?!former)(?:(?-i:[A-Z]{{2,5}}) (?:news )?)?| [-–] | (?=(?-i:host|reporting|BYLINE)$))({_ROLE})$", re.I
 )
 _ROLE_PREFIX = re.compile(r"(host|interviewer|moderator|guest|caller)[ ,-]+(?=[^\W\d]{2})", re.I)
+_ON_TAPE = re.compile(r"(?:audio|video|clip|excerpt|recording) of ", re.I)
 _JOB = re.compile(r"(.+?)(?:, | (?:--|[-–—]) )(.+)")
 _CONTINUED = re.compile(r" cont(?:inued|inues|inuing|\W{0,2}d)?\.*$", re.I)
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]?")
@@ -95,6 +96,8 @@ def read_label(label: str, *, exact: bool = False) -> Label:
         role_word = bare
     elif prefix := _ROLE_PREFIX.match(name):
         role_word, name = prefix[1].lower(), name[prefix.end() :]
+    elif _ON_TAPE.match(name):
+        role_word = "clip"
     if not exact and (parts := _JOB.fullmatch(name)) and _is_name_and_job(*parts.groups()):
         name, job = parts.groups()
         asides.append(job)

@@ -1,15 +1,15 @@
 """Which labels of one episode are the same person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
 
 from mediadialog.corpus.records import Role, SpeakerKind
-from mediadialog.ingest.speakers.labels import Label, Words, is_in_capitals, is_numbered, is_position, read_label
-from mediadialog.ingest.speakers.vocabulary import SUFFIXES
+from mediadialog.ingest.speakers.labels import Label, Words, is_in_capitals, read_label
+from mediadialog.ingest.speakers.short_forms import short_forms, surname
 
 _MOST_NAMESAKES = 20
 
@@ -85,14 +85,14 @@ class Cast:
         longer = self._by_short_form.get(label.words, [])[:_MOST_NAMESAKES]
         longer = [person for person in longer if self._could_be(person, text, label) and self._shortens(person, text)]
         if len(longer) > 1:
-            longer = [person for person in longer if _surname(person.words) == label.words[-1]] or longer
+            longer = [person for person in longer if surname(person.words) == label.words[-1]] or longer
             longer = [person for person in longer if set(label.titles) & set(person.titles)] or longer
             # Whoever goes on under another label is not the one meant.
             longer = [person for person in longer if self._turns(person) <= 2] or longer
         return longer
 
     def _could_be(self, person: Person, text: str, label: Label) -> bool:
-        if label.kind == "caller" and person.kind != "caller":
+        if (label.kind == "caller" and person.kind != "caller") or (label.kind == "clip") != (person.kind == "clip"):
             return False
         if self._exact and len({label.description, person.description} - {None}) == 2:
             return False
@@ -105,7 +105,7 @@ class Cast:
     def _shortens(self, person: Person, text: str) -> bool:
         """People do not answer themselves. A surname in capitals is beyond doubt, since hosts do follow themselves."""
         words = read_label(text).words
-        if words[-1] == _surname(person.words) and len(words[-1]) > 2 and is_in_capitals(text):
+        if words[-1] == surname(person.words) and len(words[-1]) > 2 and is_in_capitals(text):
             return True
         if words == person.words[:1] and is_in_capitals(text):  # callers and passers-by go by first names
             return self._turns(person) == 1 and self._uses[text] > 2 and not self._exchanges(person, text)
@@ -131,7 +131,7 @@ class Cast:
                 namesake.name = f"{label.name} ({namesake.description})"
                 person.name = f"{label.name} ({label.description})"
         self._by_name[label.words].append(person)
-        for form in _short_forms(label) & self._names:
+        for form in short_forms(label) & self._names:
             self._by_short_form[form].append(person)
         return person
 
@@ -143,31 +143,3 @@ class Cast:
         person.description = person.description or label.description
         person.short_forms += (label.name,) * (label.words != person.words)
         self._labels[person].append(text)
-
-
-def _surname(words: Words) -> str:
-    return words[-2] if len(words) > 1 and words[-1] in SUFFIXES else words[-1]
-
-
-@lru_cache(maxsize=1 << 14)
-def _short_forms(label: Label) -> frozenset[Words]:
-    return frozenset(_shortenings(label))
-
-
-def _shortenings(label: Label) -> Iterator[Words]:
-    """For Mary Lou Del Rio (MD): DEL RIO, RIO, M RIO, M L RIO, Mary Rio, Mary, MLDR, MR and MD."""
-    words = label.words
-    if is_numbered(words) and words[0] != "unidentified":
-        return
-    initials = tuple(word[0] for word in words)
-    if is_position(words):  # PM and Q
-        yield from (initials, ("".join(initials),))
-        return
-    if label.description and label.description.isupper() and len(label.description) <= 4:
-        yield (label.description.lower(),)
-    for full in {words, words[:-1] if len(words) > 1 and words[-1] in SUFFIXES else words}:
-        yield from (full[start:] for start in range(len(full)) if not is_position(full[start:]) or label.titles)
-        yield from ((*initials[:count], full[-1]) for count in range(1, len(full)))
-    if len(words) > 1 and words[0] != "unidentified":
-        yield from [words[:1]] * (len(words[0]) > 2)
-        yield from ((words[0], words[-1]), initials, ("".join(initials),), (initials[0] + initials[-1],))
