@@ -1,5 +1,4 @@
 import json
-import os
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mediadialog.judgements.exports import export_judgements, export_path, read_export
+import mediadialog
+from mediadialog.judgements.exports import export_judgements, read_export
 from mediadialog.judgements.store import JudgementStore
 from mediadialog.judgements.summary import summarize_ratings
 from mediadialog.statistics.significance import preference_p_value
@@ -18,24 +18,18 @@ from mediadialog.workspace.outputs import remove
 from mediadialog.workspace.tables import read_table, write_table
 from tests.loopback import wait_until
 from tests.tiny import cli, repro, scope_of
-
-LABELS = {"polar": True, "subjective": False, "combative": False}
-
-
-def judge_one(client, judge, task="training", answers=LABELS, **query):
-    item = client.get("/api/next", params={"task": task, "judge": judge, **query}).raise_for_status().json()
-    given = answers(item) if callable(answers) else answers
-    client.post("/api/judgements", json={"item": item["item"], "judge": judge, "answers": given}).raise_for_status()
-    return item
+from tests.web import talks
+from tests.web.labelling import LABELS, judge_one
 
 
-def test_ten_raters_and_a_kill_lose_no_acknowledged_judgement(workspace, start):
+def test_ten_raters_and_a_kill_lose_no_acknowledged_judgement(tmp_path, start):
+    workspace = mediadialog.init(tmp_path / "w", transcripts=[talks.write(tmp_path / "talks")])
     acknowledged, enough = set(), threading.Event()
 
     def rate(number):
         with suppress(httpx.TransportError), httpx.Client(base_url=server.url, timeout=60) as client:
             while True:
-                acknowledged.add((judge_one(client, f"rater {number}")["item"], f"rater {number}"))
+                acknowledged.add((judge_one(client, f"rater {number}")["id"], f"rater {number}"))
                 if len(acknowledged) >= 100:
                     enough.set()
 
@@ -44,7 +38,8 @@ def test_ten_raters_and_a_kill_lose_no_acknowledged_judgement(workspace, start):
         assert enough.wait(120)
         server.kill()
     assert [rater.exception() for rater in raters] == [None] * 10
-    with start(workspace):
+    with start(workspace) as server:
+        server.client.get("/api/study")
         assert acknowledged <= {
             (row["id"], row["labeller"]) for row in read_export(workspace / "data/labels/annotations.jsonl")
         }
@@ -89,7 +84,7 @@ def test_a_few_new_labels_leave_the_labeller_and_so_the_generators_as_they_are(w
 def test_validation_questions_are_blind_and_never_trained_on(app):
     with httpx.Client(base_url=app.url) as client:
         item = judge_one(client, "v", "validation")
-    assert item.keys() == {"done", "total", "agreement", "item", "episode", "history", "question"}
+    assert not any("polar" in key for key in item)
     assert (
         wait_until(lambda: read_export(app.workspace / "data/validation/annotations.jsonl"))[0]["question"]
         == item["question"]
@@ -97,13 +92,14 @@ def test_validation_questions_are_blind_and_never_trained_on(app):
     assert not (app.workspace / "data/labels/annotations.jsonl").exists()
 
 
-def test_an_export_keeps_a_colleagues_rows(workspace):
-    found = scope_of(workspace)
-    for name in ("mine", "theirs"):
-        store = JudgementStore(workspace / f"{name}.sqlite")
-        store.record(store.show("training", {"episode": "e", "history": "", "question": "Why?"}), name, LABELS)
-        export_judgements(found, store, "training")
-    assert [row["labeller"] for row in read_export(export_path(found, "training"))] == ["mine", "theirs"]
+def test_an_export_keeps_a_colleagues_rows_and_what_was_corrected_under_the_release(tmp_path):
+    path, shown = tmp_path / "annotations.jsonl", {"episode": "e", "history": "", "question": "Why?"}
+    for name in ("mine", "theirs", "mine again"):
+        store = JudgementStore(tmp_path / f"{name}.sqlite")  # each has no count of its exports yet
+        store.record(store.show("training", shown), name.split()[0], LABELS)
+        export_judgements(path, store, "training")
+        path.write_text(path.read_text().replace("true", "false") if name == "mine" else path.read_text())
+    assert [(row["labeller"], row["polar"]) for row in read_export(path)] == [("mine", False), ("theirs", True)]
 
 
 def test_the_bootstrap_test_matches_the_binomial_distribution():
@@ -136,7 +132,7 @@ def test_beyond_loopback_needs_a_token(start, tmp_path):
     assert "needs a token" in cli("serve", "--address=0.0.0.0", status=2).stderr
     token = "0123456789abcdef"
     with (
-        start(tmp_path, env=os.environ | {"MEDIADIALOG_TOKEN": token}) as server,
+        start(tmp_path, env={"MEDIADIALOG_TOKEN": token}) as server,
         httpx.Client(base_url=server.url) as client,
     ):
         assert [client.get(path).status_code for path in ("/analyze", "/?token=wrong")] == [401, 401]

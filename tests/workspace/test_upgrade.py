@@ -82,7 +82,7 @@ def test_all_that_it_stored_opens(old, monkeypatch):
     assert "evasive" in mediadialog.label([{"question": "Is point 3 settled?"}])[0]
     assert "Noor H." in mediadialog.analyze("data/valid", by=["host_desk"]).tables()["questions"]["host"]
     store = JudgementStore(old / "judgements/judgements.sqlite")
-    assert [len(store.judgements(task)) for task in ("training", "validation", "pair", "link")] == [1] * 4
+    assert [len(store.changes(task)) for task in ("training", "validation", "pair", "link")] == [1] * 4
 
 
 @pytest.mark.slow

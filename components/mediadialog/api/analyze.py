@@ -13,6 +13,7 @@ from mediadialog.findings.kept_labels import KeptLabelling
 from mediadialog.findings.labelled import Labelling
 from mediadialog.findings.sheets import draw_sheet
 from mediadialog.findings.study import Study
+from mediadialog.findings.study_folder import StudyFolder
 from mediadialog.ingest.inputs import Paths, Sources, as_paths, as_sources, source_names
 from mediadialog.ingest.options import ReadingOptions, documents_options
 from mediadialog.ingest.parsing import stored_corpus
@@ -27,9 +28,10 @@ _SHEETS = (".xlsx", ".csv")
 
 @documents_options
 def analyze(
-    paths: Sources,
+    paths: Sources = (),
     output: Path | str | None = None,
     *,
+    study: Path | str | None = None,
     by: Sequence[str] = (),
     where: Sequence[str] = (),
     types: bool = True,
@@ -48,6 +50,7 @@ def analyze(
     Args:
         paths: Transcripts in any format, or one stored corpus such as a workspace's data/valid.
         output: An HTML page to write, or with `draw` the sheet, as .xlsx or .csv.
+        study: A folder that `serve` keeps. Its corrections and labels apply, and by default its transcripts are read.
         by: Columns to group on, or crosses such as `party:decade`. By default host, program and year.
         where: Conditions that turns must meet, such as `year>=2015`.
         types: False gives counts and patterns alone, and loads no model.
@@ -61,7 +64,16 @@ def analyze(
         cache: False neither uses nor keeps earlier readings and labels.
     """
     by, where = ([names] if isinstance(names, str) else list(names) for names in (by, where))
-    sources, reading, sheets = as_sources(paths), Reading(**options), as_paths(sample or [])
+    sources, sheets = as_sources(paths), as_paths(sample or [])
+    if study:
+        kept = StudyFolder.read(study)
+        for warning in kept.archive().catch_up():
+            raise InputError(warning)
+        sources, options = sources or list(kept.paths), kept.reading_options | options
+        sheets += kept.sheet_files() if types and kept.sheet() else []
+    if not sources:
+        raise InputError("Name the transcripts to analyse, or give a study's folder with --study.")
+    reading = Reading(**options)
     if table_format not in get_args(TableFormat):
         raise InputError(f"Cannot write tables as '{table_format}'. Choose {', '.join(get_args(TableFormat))}.")
     inputs = [*reading.input_paths(sources), *sheets]
@@ -76,10 +88,10 @@ def analyze(
     labelling = (KeptLabelling if cache else Labelling)(find_labeller(labeller)) if types and draw is None else None
 
     with (kept_corpus if cache else stored_corpus)(reading, sources) as folder:
-        study = Study.open(folder)
+        opened = Study.open(folder)
         set_aside = Counter(f.table for f in reading.ledger.findings if f.action == "quarantined")
         found = analyze_study(
-            study,
+            opened,
             inputs=source_names(sources),
             exclusions=[_without_folders(line, inputs) for line in reading.ledger.summary()],
             left_out={"files that could not be read": set_aside["files"], "faulty episodes": set_aside["episodes"]},
@@ -89,7 +101,7 @@ def analyze(
             sheet=labelled if draw is None else (),
         )
         found.sheet = (
-            None if draw is None else draw_sheet(study, draw, by=by, where=where, seed=seed, labelled=labelled)
+            None if draw is None else draw_sheet(opened, draw, by=by, where=where, seed=seed, labelled=labelled)
         )
     analysis = ShownAnalysis(**vars(found))
     if labelled and analysis.labeller and not analysis.sample:

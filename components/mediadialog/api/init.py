@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from mediadialog.parameters import parse_parameters
 from mediadialog.workspace.creation import (
@@ -14,6 +14,9 @@ from mediadialog.workspace.creation import (
 from mediadialog.workspace.editing import parse_assignment, set_parameter
 from mediadialog.workspace.errors import InputError, ParameterError
 
+if TYPE_CHECKING:
+    from mediadialog.findings.study_folder import StudyFolder
+
 Preset = Literal["sample", "interview", "labeller"]
 
 
@@ -23,6 +26,7 @@ def init(
     preset: Preset = "sample",
     transcripts: Sequence[Path | str] = (),
     articles: Sequence[Path | str] = (),
+    study: Path | str | None = None,
     settings: Sequence[str] = (),
 ) -> Path:
     """Makes a workspace, and returns its path.
@@ -33,6 +37,7 @@ def init(
             `labeller` trains a teacher and a student on your labels, as the shipped labeller was.
         transcripts: Files, folders or zip archives that replace the preset's sources.
         articles: Dated articles to ground on, which replace the preset's.
+        study: A folder that `serve` keeps. Its transcripts become the sources, and all that you made is copied.
         settings: Changes to params.yaml, each as `KEY=VALUE`.
     """
     root = Path(folder).resolve()
@@ -41,6 +46,11 @@ def init(
     parameters = template_parameters()
     for key, value in preset_changes(preset).items() if preset != "sample" else ():
         set_parameter(parameters, key, value)
+    taken = _open_study(study) if study else None
+    if taken:
+        transcripts = transcripts or taken.paths
+        for option, setting in taken.options.items():
+            set_parameter(parameters, f"corpus.{option}", setting)
     if transcripts or articles:
         kept = {
             name: s for name, s in parameters["sources"].items() if s.get("holds") != "articles" and not transcripts
@@ -48,8 +58,19 @@ def init(
         parameters["sources"] = kept | _sources("transcripts", transcripts, root) | _sources("articles", articles, root)
     for assignment in settings:
         set_parameter(parameters, *parse_assignment(assignment))
-    parse_parameters(parameters)
-    return create_workspace(root, parameters).root
+    parsed = parse_parameters(parameters)
+    if taken and (root / "judgements").exists():
+        raise InputError(f"{root} already has judgements. Choose another folder; nothing was changed.")
+    workspace = create_workspace(root, parameters)
+    if taken:
+        taken.copy_to(workspace.root, root / parsed.corpus.speakers, root / parsed.analysis.sample)
+    return workspace.root
+
+
+def _open_study(folder: Path | str) -> "StudyFolder":
+    from mediadialog.findings.study_folder import StudyFolder  # the readers are slow to import
+
+    return StudyFolder.read(folder)
 
 
 def _sources(holds: str, paths: Sequence[Path | str] | Path | str, root: Path) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Unpack
 import typer
 
 import mediadialog
-from mediadialog.cli.options import AsJson, Labeller, Transcripts, with_reading_options
+from mediadialog.cli.options import AsJson, Labeller, Study, with_reading_options
 from mediadialog.ingest.options import ReadingOptions
 from mediadialog.workspace.destinations import STANDARD_OUTPUT
 from mediadialog.workspace.outputs import to_json
@@ -17,11 +17,14 @@ _SHEET = Path("sample.xlsx")
 
 @with_reading_options
 def analyze(
-    paths: Transcripts,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="PATH...", help="Files, folders or zip archives.")
+    ] = None,
     as_json: AsJson = False,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a page, or with --draw the sheet.")
     ] = None,
+    study: Study = None,
     by: Annotated[
         list[str] | None,
         typer.Option(metavar="COLUMN", help="Group by this, or cross as party:decade. May be repeated."),
@@ -47,8 +50,9 @@ def analyze(
     """Analyse who asks what, in one interview or a corpus."""
     output = output or (None if draw is None else _SHEET)
     analysis = mediadialog.analyze(
-        paths,
+        paths or (),
         output,
+        study=study,
         by=by or (),
         where=where or (),
         types=types,

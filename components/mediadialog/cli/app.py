@@ -2,7 +2,7 @@
 
 import typer
 
-from mediadialog.cli import analyze, check, convert, label, models, pipeline
+from mediadialog.cli import analyze, check, convert, label, models, pipeline, serve
 
 app = typer.Typer(
     help="Study and model interviews.",
@@ -14,7 +14,7 @@ app = typer.Typer(
 for command in (
     *(convert.convert, check.check, label.label, analyze.analyze),
     *(pipeline.init, pipeline.attach, pipeline.run, pipeline.schedule, pipeline.example),
-    *(models.suggest, models.export, models.serve),
+    *(models.suggest, models.export, serve.serve),
 ):
     app.command()(command)
 app.command(hidden=True)(pipeline.stage)

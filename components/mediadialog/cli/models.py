@@ -59,11 +59,3 @@ def suggest(
 def export(folder: Annotated[Path, typer.Argument(metavar="DIR")], model: Model = None) -> None:
     """Export a generator for stock Transformers, with a model card."""
     print(mediadialog.export(folder, model=model))
-
-
-def serve(
-    port: Annotated[int, typer.Option(help="0 takes a free one.")] = 8000,
-    address: Annotated[str, typer.Option(help="Anything but loopback needs MEDIADIALOG_TOKEN.")] = "127.0.0.1",
-) -> None:
-    """Serve the browser app."""
-    mediadialog.serve(address=address, port=port)

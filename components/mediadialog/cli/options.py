@@ -16,6 +16,10 @@ Labeller = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="A trained classifier. By default the workspace's, or else `shipped`."),
 ]
+Study = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="A folder that `serve` keeps: its transcripts, corrections and labels."),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 

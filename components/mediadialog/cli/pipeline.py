@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 import mediadialog
+from mediadialog.cli.options import Study
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note
 
@@ -20,6 +21,7 @@ def init(
     ] = "sample",
     transcripts: Annotated[list[Path] | None, typer.Option(help="Your transcripts. May be repeated.")] = None,
     articles: Annotated[list[Path] | None, typer.Option(help="Dated articles to ground on. May be repeated.")] = None,
+    study: Study = None,
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change params.yaml. May be repeated.")
     ] = None,
@@ -27,7 +29,12 @@ def init(
     """Make a workspace."""
     print(
         mediadialog.init(
-            folder, preset=preset, transcripts=transcripts or (), articles=articles or (), settings=settings or ()
+            folder,
+            preset=preset,
+            transcripts=transcripts or (),
+            articles=articles or (),
+            study=study,
+            settings=settings or (),
         )
     )
     note(f"Next: cd {shlex.quote(str(folder))} && mediadialog run")

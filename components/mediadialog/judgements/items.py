@@ -1,4 +1,4 @@
-"""What there is to judge in a workspace, in the order in which it is offered."""
+"""What there is to rate in a workspace, in the order in which it is offered."""
 
 from collections.abc import Sequence
 from typing import TypedDict
@@ -12,12 +12,6 @@ from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_records
-
-
-class Question(TypedDict):
-    episode: str
-    history: str
-    question: str
 
 
 class Pair(TypedDict):
@@ -38,8 +32,6 @@ class TopLink(TypedDict):
     passage: str
 
 
-Item = Question | Pair | TopLink
-
 GOLD = "gold"
 CRITERIA = {
     "history": "Relevance to the history",
@@ -48,8 +40,6 @@ CRITERIA = {
     "engagement": "Engagement",
 }
 RELEVANCE = ("irrelevant", "somewhat relevant", "highly relevant")
-# These questions are never offered for training, so that the validation sample stays unseen and random.
-_VALIDATION_SHARE = 0.25
 
 
 def thresholds(workspace: Workspace) -> dict[str, float]:
@@ -59,20 +49,6 @@ def thresholds(workspace: Workspace) -> dict[str, float]:
     if not card:
         raise InputError("This workspace has no labelled questions yet. Run `mediadialog run analyze` first.")
     return {kind: card["thresholds"][kind] for kind in card.get("kinds", card["thresholds"])}
-
-
-def questions(workspace: Workspace, *, validation: bool) -> list[Question]:
-    """For validation, in random order. For training, the least certain first."""
-    cutoffs, ranked = thresholds(workspace), {}
-    columns = ["episode", "history", "question", *(f"{attribute}_probability" for attribute in cutoffs)]
-    for row in read_records(workspace.result("analysis", "questions.parquet"), columns):
-        draw = stable_fraction("validation", row["history"], row["question"])
-        if (draw < _VALIDATION_SHARE) == validation:
-            certainty = min(abs(row[f"{attribute}_probability"] - cutoff) for attribute, cutoff in cutoffs.items())
-            ranked[0 if validation else certainty, draw] = Question(
-                episode=row["episode"], history=row["history"], question=row["question"]
-            )
-    return [ranked[key] for key in sorted(ranked)]
 
 
 def systems(scope: Scope) -> list[str]:

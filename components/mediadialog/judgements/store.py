@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from mediadialog.workspace.outputs import FORMAT_VERSION, check_format
 
@@ -22,9 +22,20 @@ CREATE TABLE IF NOT EXISTS judgements (
     answers TEXT NOT NULL,
     at TEXT NOT NULL
 );
+CREATE TABLE IF NOT EXISTS exports (task TEXT PRIMARY KEY, last_number INTEGER NOT NULL);
 CREATE INDEX IF NOT EXISTS by_judge ON judgements (judge, item);
 PRAGMA user_version = {FORMAT_VERSION};
 """
+
+
+class Change(NamedTuple):
+    """A judgement, or with no `answers` its withdrawal."""
+
+    number: int
+    item: str
+    judge: str
+    content: dict[str, Any]
+    answers: dict[str, Any] | None
 
 
 def item_id(task: Task, content: Mapping[str, Any]) -> str:
@@ -54,26 +65,28 @@ class JudgementStore:
             row = database.execute("SELECT task, content FROM items WHERE id = ?", (identifier,)).fetchone()
         return row and (row[0], json.loads(row[1]))
 
-    def record(self, item: str, judge: str, answers: Mapping[str, Any]) -> None:
-        """Returns only once the judgement is on disk."""
+    def record(self, item: str, judge: str, answers: Mapping[str, Any] | None) -> None:
+        """Returns only once the judgement is on disk. None withdraws it."""
         values = (item, judge, json.dumps(answers), datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"))
         with self._transaction() as database:
             database.execute("INSERT INTO judgements (item, judge, answers, at) VALUES (?, ?, ?, ?)", values)
 
-    def judged_by(self, judge: str) -> set[str]:
+    def changes(self, task: Task, after: int = 0) -> list[Change]:
+        query = """SELECT number, item, judge, content, answers FROM judgements JOIN items ON id = item
+                   WHERE task = ? AND number > ? ORDER BY number"""
         with self._transaction() as database:
-            return {item for (item,) in database.execute("SELECT item FROM judgements WHERE judge = ?", (judge,))}
+            rows = database.execute(query, (task, after)).fetchall()
+        return [Change(number, item, judge, *map(json.loads, texts)) for number, item, judge, *texts in rows]
 
-    def judgements(self, task: Task) -> list[dict[str, Any]]:
-        """Each as the item's content, with `item`, `judge` and `answers`."""
-        query = """SELECT item, judge, answers, content, max(number) FROM judgements JOIN items ON id = item
-                   WHERE task = ? GROUP BY item, judge ORDER BY max(number)"""
+    def last_exported(self, task: Task) -> int | None:
+        """The number of the last change that the task's file was given. None where no count was kept."""
         with self._transaction() as database:
-            rows = database.execute(query, (task,)).fetchall()
-        return [
-            {"item": item, "judge": judge, **json.loads(content), "answers": json.loads(answers)}
-            for item, judge, answers, content, _ in rows
-        ]
+            row = database.execute("SELECT last_number FROM exports WHERE task = ?", (task,)).fetchone()
+        return row and row[0]
+
+    def mark_exported(self, task: Task, number: int) -> None:
+        with self._transaction() as database:
+            database.execute("INSERT OR REPLACE INTO exports VALUES (?, ?)", (task, number))
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:

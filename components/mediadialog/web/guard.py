@@ -1,11 +1,13 @@
 """Keeps other sites, and other machines, away from the app."""
 
+import asyncio
 import ipaddress
 import secrets
-from collections.abc import Awaitable, Callable
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 COOKIE = "mediadialog_token"
 _HEADERS = {
@@ -28,13 +30,24 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Guard:
-    def __init__(self, token: str | None) -> None:
-        self._token = token
+    def __init__(self, app: ASGIApp, token: str | None) -> None:
+        self._app, self._token = app, token
 
-    async def __call__(self, request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
-        response = self._turn_away(request) or await proceed(request)
-        response.headers.update(_HEADERS)
-        return response
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started = False
+
+        async def send_guarded(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started = True
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        try:
+            await (self._turn_away(Request(scope)) or self._app)(scope, receive, send_guarded)
+        except asyncio.CancelledError:  # by Ctrl-C, which is no fault to log
+            if not started:
+                await _refusal(503, "The app was stopped.")(scope, receive, send_guarded)
 
     def _turn_away(self, request: Request) -> Response | None:
         headers = request.headers

@@ -1,123 +1,116 @@
-"""The endpoints for people's judgements: the next thing to judge, and a judgement of it."""
+"""The Validate and Rate pages, and the endpoints for people's judgements."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import Annotated, Any, cast, get_args
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated, Any
 
-from fastapi import APIRouter, BackgroundTasks, Depends, Query
-from pydantic import BaseModel, StrictBool, StringConstraints
+import polars as pl
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.responses import RedirectResponse
 
-from mediadialog.corpus.splits import stable_fraction
-from mediadialog.judgements import items
-from mediadialog.judgements.exports import export_judgements
-from mediadialog.judgements.scope import Scope
-from mediadialog.judgements.store import JudgementStore, Task, item_id
-from mediadialog.judgements.summary import answers_by_item
-from mediadialog.parameters import load_parameters
+from mediadialog.discourse.attributes import ATTRIBUTES
+from mediadialog.discourse.label_files import LabelledExchange, label_files_in, read_labels
+from mediadialog.findings.measures import BUILT_IN, DEFINITIONS, attributes_in
+from mediadialog.findings.own_attributes import add_attribute, own_attributes
+from mediadialog.findings.precision import precision_of
+from mediadialog.findings.sample import Votes
+from mediadialog.judgements.exports import LABELLING
+from mediadialog.judgements.store import Task
 from mediadialog.statistics.agreement import mean_kappa
-from mediadialog.web.uploads import read_body
+from mediadialog.web.desk import Desk, Judgement, Sitting
+from mediadialog.web.live_study import LiveStudy
+from mediadialog.web.site import Site, csv_download
+from mediadialog.web.uploads import Body
 from mediadialog.workspace.errors import InputError
-from mediadialog.workspace.paths import Workspace
 
-# In lower case, so that Ann and ann do not count as two people who agree.
-Judge = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1, max_length=60)]
-
-
-class Judgement(BaseModel):
-    item: str
-    judge: Judge
-    answers: dict[str, StrictBool | str]
+# The cases that labellers most often ask about.
+_FINER = {
+    "polar": " A statement put to be confirmed is polar; “Can you tell us why?” is not.",
+    "combative": " One that only clarifies or helps along is not.",
+    "follow_up": " It could not have been asked without hearing them.",
+}
 
 
-class Desk:
-    """Hands out a workspace's items, and takes judgements of them."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._path = workspace, workspace.root / "judgements" / "judgements.sqlite"
-        self._queue = lru_cache(maxsize=8)(self._read_queue)
-
-    @cached_property
-    def _store(self) -> JudgementStore:
-        return JudgementStore(self._path)
-
-    def _scope(self) -> Scope:
-        """Read each time, since params.yaml may change while the app runs."""
-        return load_parameters(self._workspace).for_judging(self._workspace)
-
-    def export(self, tasks: Iterable[Task] = get_args(Task)) -> None:
-        for task in tasks if self._path.exists() else ():
-            export_judgements(self._scope(), self._store, task)
-
-    def next_item(self, task: Task, judge: str, of: tuple[str, ...]) -> dict[str, Any]:
-        lock = self._workspace.root / "dvc.lock"
-        queue, done = self._queue(task, of, lock.exists() and lock.stat().st_mtime_ns), self._store.judged_by(judge)
-        progress: dict[str, Any] = {"done": len(done & queue.keys()), "total": len(queue), "item": None}
-        if task in ("training", "validation"):
-            rows = self._store.judgements(task)
-            attributes = items.thresholds(self._workspace)
-            progress["agreement"] = {name: mean_kappa(answers_by_item(rows, name))._asdict() for name in attributes}
-        content = next((content for identifier, content in queue.items() if identifier not in done), None)
-        if content is None:
-            return progress
-        identifier = self._store.show(task, content)
-        if task == "pair":  # the systems' names stay here
-            turns = cast(items.Pair, content)["turns"]
-            progress["turns"] = [turns[name] for name in _order(identifier, judge, turns)]
-        return {**content, **progress, "item": identifier}
-
-    def record(self, judgement: Judgement) -> Task:
-        found = self._store.item(judgement.item)
-        if found is None:
-            raise InputError("That item was never handed out. Load the page again.")
-        (task, content), given = found, judgement.answers
-        meanings: Mapping[Any, Any]
-        if task == "pair":
-            first, second = _order(judgement.item, judgement.judge, content["turns"])
-            questions = [criterion for criterion in items.CRITERIA if criterion != "grounding" or content["grounding"]]
-            meanings = {"a": first, "b": second, "tie": None}
-        elif task == "link":
-            questions, meanings = ["relevance"], {level: level for level in items.RELEVANCE}
-        else:
-            # The attributes are taken as sent, since a run that is under way may have removed the labeller's list.
-            questions, meanings = (
-                [name for name in given if name.isidentifier()] or ["an attribute"],
-                {True: True, False: False},
-            )
-        if given.keys() != set(questions) or any(answer not in meanings for answer in given.values()):
-            raise InputError(f"Answer {', '.join(questions)}, each with one of {', '.join(map(str, meanings))}.")
-        self._store.record(
-            judgement.item, judgement.judge, {question: meanings[given[question]] for question in questions}
-        )
-        return task
-
-    def _read_queue(self, task: Task, of: tuple[str, ...], _last_run: object) -> dict[str, items.Item]:
-        queue: Sequence[items.Item]
-        if task == "pair":
-            queue = items.pairs(self._scope(), of)
-        elif task == "link":
-            queue = items.links(self._scope(), "".join(of[:1]))
-        else:
-            queue = items.questions(self._workspace, validation=task == "validation")
-        return {item_id(task, content): content for content in queue}
+def _rubric(study: LiveStudy) -> dict[str, str]:
+    opened = study.opened()
+    known = dict.fromkeys((*BUILT_IN, *attributes_in(opened.whole.exchanges), *opened.sample.attributes), "")
+    defined = {name: text + _FINER.get(name, "") for name, text in DEFINITIONS.items()}
+    return known | defined | own_attributes(study.folder.root)
 
 
-def _order(item: str, judge: str, systems: Iterable[str]) -> list[str]:
-    """Which system is shown first is drawn afresh for each item and judge."""
-    return sorted(systems, key=lambda name: stable_fraction(item, judge, name))
+def _form(study: LiveStudy) -> dict[str, Any]:
+    rubric = _rubric(study)
+    return {"rubric": rubric, "usual": [name for name in rubric if name in ATTRIBUTES or name not in BUILT_IN]}
 
 
-def judging_routes(desk: Desk) -> APIRouter:
-    routes = APIRouter(prefix="/api")
+def _among_people(votes: Sequence[Votes], attributes: Sequence[str]) -> dict[str, dict[str, float | None]]:
+    """Of exchanges that at least two people labelled."""
+    shared = {name: [each[name] for each in votes if len(each.get(name, ())) > 1] for name in attributes}
+    return {name: {"shared": len(rows), "kappa": mean_kappa(rows).kappa} for name, rows in shared.items() if rows}
 
-    @routes.get("/next")
-    def next_item(
-        task: Task, judge: Annotated[Judge, Query()], of: Annotated[tuple[str, ...], Query()] = ()
-    ) -> dict[str, Any]:
-        return desk.next_item(task, judge, of)
 
-    @routes.post("/judgements")
-    def record(body: Annotated[bytes, Depends(read_body)], later: BackgroundTasks) -> dict[str, bool]:
-        later.add_task(desk.export, [desk.record(Judgement.model_validate_json(body))])
-        return {"saved": True}
+def _figures(study: LiveStudy, task: Task) -> dict[str, Any]:
+    rubric = list(_rubric(study))
+    if task == "training" and (path := study.archive.exports.get(task)):
+        rows: list[LabelledExchange] = read_labels(label_files_in(path.parent)) if path.parent.exists() else []
+        return {"precision": None, "people": _among_people([row.answers for row in rows], rubric), "rows": len(rows)}
+    opened = study.opened()
+    labelled, votes = opened.part().labelled, opened.sample.votes
+    precision = precision_of(labelled.exchanges, list(votes)) if labelled.sample else {}
+    people = _among_people(list(votes.values()), rubric)
+    return {"precision": precision, "labelled": labelled, "people": people, "rows": len(votes)}
+
+
+def judging_routes(site: Site) -> APIRouter:
+    routes, desk_of = APIRouter(), lru_cache(maxsize=2)(Desk)
+
+    async def seated(sitting: Annotated[Sitting, Query()]) -> tuple[Desk, Sitting]:
+        if sitting.task not in LABELLING:
+            return desk_of(site.of_workspace or site.require_study()), sitting
+        await (study := site.require_study()).settled(stale_will_do=True)
+        return desk_of(study), sitting
+
+    @routes.get("/validate")
+    def validate(request: Request) -> Response:
+        return site.study_page(request, "validate", _form)
+
+    @routes.get("/annotate")
+    def annotate() -> Response:
+        return RedirectResponse("/validate")
+
+    @routes.get("/validate/figures")
+    def figures(request: Request, task: Task = "validation", margin: Annotated[float, Query(gt=0)] = 5) -> Response:
+        try:
+            values = _figures(site.require_study(), task)
+        except InputError as error:
+            values = {"problem": str(error)}
+        return site.render(request, "validation_figures.html", "validate", margin=margin / 100, **values)
+
+    @routes.get("/validate.csv")
+    def table(study: Annotated[LiveStudy, Depends(site.settled_study)]) -> Response:
+        rows = [{"attribute": name, **found} for name, found in study.opened().part().labelled.agreement.items()]
+        return csv_download(pl.DataFrame(rows or {"attribute": []}), "agreement")
+
+    @routes.post("/api/attributes")
+    def define(name: str, definition: Annotated[str, Query(max_length=1000)] = "") -> dict[str, str]:
+        study = site.require_study()
+        taken = [*study.require().opened.whole.exchanges.columns, *BUILT_IN]
+        with study.editing:
+            return {"name": add_attribute(study.folder.root, name, definition, taken)}
+
+    @routes.get("/api/next")
+    def next_item(seat: Annotated[tuple[Desk, Sitting], Depends(seated)]) -> dict[str, Any]:
+        return seat[0].offer(seat[1])
+
+    @routes.get("/api/judgements")
+    def listing(seat: Annotated[tuple[Desk, Sitting], Depends(seated)]) -> list[dict[str, Any]]:
+        return seat[0].listing(seat[1])
+
+    @routes.post("/api/judgements")
+    def record(body: Body) -> dict[str, Any]:
+        judgement, study = Judgement.model_validate_json(body), site.require_study()
+        if site.of_workspace and not study.archive.store.item(judgement.item):
+            study = site.of_workspace
+        return {"saved": True, "warning": desk_of(study).record(judgement)}
 
     return routes

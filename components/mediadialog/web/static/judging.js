@@ -1,77 +1,126 @@
-import { $, call, working } from "./common.js";
+import { Answering } from "./answering.js";
+import { $, call, element, patience, working } from "./common.js";
 
-/** Runs a page of judgements. `describe` gives an item's nodes; `asks` says which questions apply to it. */
-export function judge({ describe, asks = () => true, parse = (value) => value }) {
-  const form = $("#judgement");
-  const earlier = [];
-  let query, shown, busy;
-  let cursor = 0;
-  const questions = () => [...form.querySelectorAll("fieldset:enabled")];
+const WORDS = { true: "yes", false: "no" };
 
-  function point(place) {
-    cursor = Math.max(0, Math.min(place, questions().length));
-    questions().forEach((fieldset, index) => fieldset.classList.toggle("current", index === cursor));
-  }
+/** Runs a page of judgements. `describe` gives an item's nodes, and `changed` is told whenever the store may have. */
+export function judge({ describe, applies = () => true, changed = () => {} }) {
+  const [start, form] = [$("#start"), $("#judgement")];
+  const answering = new Answering(form, applies);
+  let sitting, shown, busy;
 
-  function show(item) {
-    shown = item;
-    form.reset();
-    form.hidden = !item.item;
-    if (!item.item) return `All ${item.total} are done.`;
-    for (const fieldset of form.querySelectorAll("fieldset")) fieldset.hidden = fieldset.disabled = !asks(fieldset.dataset.name, item);
-    $("#item").replaceChildren(...describe(item));
-    for (const history of form.querySelectorAll(".history")) history.scrollTop = history.scrollHeight;
-    document.activeElement.blur();
-    point(0);
-    return `${item.done} of ${item.total} done. Number keys answer, and Enter saves.`;
-  }
-
-  async function advance() {
-    const item = await call("next", query);
-    const kappas = Object.entries(item.agreement ?? {}).filter(([, found]) => found.pairs);
-    const listed = kappas.map(([name, found]) => `${name} ${found.kappa?.toFixed(2) ?? "undefined"} (${found.pairs} shared)`);
-    $("#agreement").textContent = !item.agreement ? ""
-      : listed.length ? `Cohen's kappa: ${listed.join(", ")}.` : "Kappa appears once two people have labelled the same questions.";
-    return show(item);
-  }
-
-  $("#start").judge.value = localStorage.getItem("judge") ?? "";
-  $("#start").onsubmit = (event) => {
-    event.preventDefault();
-    query = new URLSearchParams(new FormData(event.target));
-    localStorage.setItem("judge", query.get("judge"));
-    earlier.length = 0;
-    form.hidden = true;
-    working("Loading.", advance);
-  };
-
-  form.onsubmit = async (event) => {
-    event.preventDefault();
+  /** One job at a time, so that nothing is saved twice or to the wrong item. */
+  async function alone(message, job) {
     if (busy) return;
-    busy = true;
-    await working("Saving.", async () => {
-      const answers = Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, parse(value)]));
-      await call("judgements", {}, JSON.stringify({ item: shown.item, judge: query.get("judge"), answers }));
-      earlier.push(shown);
-      return advance();
-    });
-    busy = false;
-  };
+    const mine = (busy = {});
+    await working(message, job);
+    if (busy === mine) busy = null;
+  }
 
-  $("#back").onclick = () => {
-    if (cursor > 0) point(cursor - 1);
-    else if (earlier.length) working("", () => show(earlier.pop()) && "Saving this again replaces your earlier answer.");
+  function stop() {
+    shown = busy = null;
+    form.hidden = $("#moves").hidden = $("#mine").hidden = $("#warning").hidden = true;
+    start.querySelector("button").hidden = false;
+  }
+
+  async function open(key, signal) {
+    const query = [...sitting, ...(key ? [["key", key]] : [])];
+    const item = await call("next", query, undefined, AbortSignal.any([signal, patience(60)]));
+    history.replaceState(null, "", `?${new URLSearchParams(query)}`);
+    shown = item;
+    $("#moves").hidden = $("#mine").hidden = false;
+    start.querySelector("button").hidden = $("#introduction").hidden = true;
+    form.hidden = $("#save").disabled = !item.item;
+    [$("#back").disabled, $("#forward").disabled] = [!item.previous, !item.revisited];
+    Object.assign($("#warning"), { textContent: item.warning, hidden: !item.warning });
+    list();
+    if (!item.item) return `All ${item.total} are done.`;
+    $("#item").replaceChildren(...describe(item));
+    answering.show(item.questions, item.answers);
+    for (const before of form.querySelectorAll(".history, p.host")) before.scrollTop = before.scrollHeight;
+    $("#item").focus({ preventScroll: true });
+    if (form.getBoundingClientRect().top < 0) form.scrollIntoView();
+    return `${item.done} of ${item.total} done. ${item.revisited ? "You judged this one before; saving replaces that." : ""}`;
+  }
+
+  async function store(item, answers) {
+    const body = JSON.stringify({ item, judge: sitting.get("judge"), answers });
+    await call("judgements", {}, body, patience()).catch((error) => {
+      throw new Error(error.refused ? `Not saved. ${error.message}` : `${error.message} This may not have been saved, so save it again.`);
+    });
+    changed(sitting);
+  }
+
+  async function list() {
+    if (!$("#mine").open) return;
+    const rows = await call("judgements", sitting, undefined, patience()).catch(() => null);
+    const button = (text, message, job) => Object.assign(element("button", "", text), { onclick: () => alone(message, job) });
+    const line = ({ key, text, answers }) => element("li", "",
+      element("span", "", text, element("span", "interval", Object.entries(answers).map(([name, value]) => `${name}: ${WORDS[value] ?? value}`).join(" · "))),
+      button("Change", "Loading.", (signal) => open(key, signal)),
+      button("Delete", "Deleting.", async (signal) => {
+        await store((await call("next", [...sitting, ["key", key]], undefined, patience())).item, null);
+        return `Deleted. ${await open(null, signal)}`;
+      }));
+    $("#mine ul").replaceChildren(...(rows?.length ? rows.map(line) : [element("li", "soft", rows ? "None yet." : "The list could not be fetched.")]));
+  }
+
+  function begin(key) {
+    stop();
+    if (!start.checkValidity()) return working("Give your name, and press Start.", () => "Give your name, and press Start.");
+    sitting = new URLSearchParams(new FormData(start));
+    localStorage.setItem("judge", sitting.get("judge"));
+    changed(sitting);
+    alone("Loading.", (signal) => open(key, signal));
+  }
+
+  const go = (key) => alone("Loading.", (signal) => open(key, signal));
+
+  // What the controls show is always what a judgement is stored under.
+  start.oninput = ({ target }) => {
+    if (target.name !== "judge") return;
+    stop();
+    working("", () => "Press Start to go on under this name.");
   };
+  start.addEventListener("change", ({ target }) => target.name !== "judge" && sitting && begin());
+  start.onsubmit = (event) => {
+    event.preventDefault();
+    begin();
+  };
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    alone("Saving.", async (signal) => {
+      const { item, following } = shown;
+      await store(item, answering.answers());
+      return open(following, signal).catch((error) => {
+        if (!signal.aborted) stop();
+        throw new Error(`That was saved, but the next could not be fetched. ${error.message} Press Start to go on.`);
+      });
+    });
+  };
+  $("#back").onclick = () => go(shown.previous);
+  $("#forward").onclick = () => go(shown.following);
+  $("#mine").ontoggle = list;
 
   document.addEventListener("keydown", (event) => {
-    if (form.hidden || busy || event.ctrlKey || event.metaKey || event.altKey || event.target.closest("#start, header")) return;
-    const option = questions()[cursor]?.querySelectorAll("input")[Number(event.key) - 1];
-    if (option) {
-      option.checked = true;
-      point(cursor + 1);
-    } else if (event.key === "Enter" && event.target !== $("#back")) form.requestSubmit();
-    else if (event.key === "Backspace") $("#back").click();
+    const { key, target } = event;
+    if (!shown || busy || event.ctrlKey || event.metaKey || event.altKey || target.closest("input:not([type=radio]), select")) return;
+    if (key === "Backspace") (!form.hidden && answering.move(-1)) || $("#back").click();
+    else if (key.toLowerCase() === "n") $("#forward").click();
+    else if (form.hidden) return;
+    else if (key === "Enter" && !target.closest("a, button, summary")) form.requestSubmit();
+    else if (answering.type(key)) $("#item").focus({ preventScroll: true });
     else return;
     event.preventDefault();
   });
+
+  const asked = new URLSearchParams(location.search);
+  start.judge.value = asked.get("judge") ?? localStorage.getItem("judge") ?? "";
+  if (asked.has("judge")) {
+    start.task.value = asked.get("task") ?? start.task.value;
+    start.task.dispatchEvent(new Event("input"));
+    start.querySelectorAll("[name=of]:enabled").forEach((select, place) => (select.value = asked.getAll("of")[place] ?? select.value));
+    if (asked.has("ask")) for (const box of start.querySelectorAll("[name=ask]")) box.checked = asked.getAll("ask").includes(box.value);
+    begin(asked.get("key"));
+  }
 }

@@ -14,9 +14,6 @@ function showChoices() {
   for (const group of document.querySelectorAll("[data-task]")) group.hidden = group.disabled = group.dataset.task !== $("#start").task.value;
 }
 
-$("#start").task.onchange = showChoices;
+$("#start").task.oninput = showChoices;
 showChoices();
-judge({
-  describe,
-  asks: (name, item) => (item.turns ? name !== "relevance" && (name !== "grounding" || item.grounding.length > 0) : name === "relevance"),
-});
+judge({ describe });

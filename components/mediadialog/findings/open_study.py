@@ -1,0 +1,96 @@
+"""A study that is labelled once and held in memory, to be filtered, grouped and searched many times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
+
+import polars as pl
+
+from mediadialog.discourse.label_files import LabelledExchange
+from mediadialog.findings.grouping import Columns, Selection
+from mediadialog.findings.labelled import Labelled, Labelling, by_labeller, check_against
+from mediadialog.findings.measures import attributes_in
+from mediadialog.findings.sample import Sample
+from mediadialog.findings.search import Side, WordIndex
+from mediadialog.findings.study import Study
+from mediadialog.findings.validation import design_cautions
+from mediadialog.workspace.errors import InputError
+
+
+class Part(NamedTuple):
+    """What `analyze` has in hand under the same conditions, before it estimates anything."""
+
+    turns: pl.DataFrame
+    labelled: Labelled
+    columns: Columns
+    selection: Selection
+
+
+@dataclass
+class OpenStudy:
+    """`whole` has every exchange as the labeller reads it, and none of the sample's labels."""
+
+    study: Study
+    labelling: Labelling
+    whole: Labelled
+    words: WordIndex
+    sample: Sample = field(default_factory=Sample)
+    cautions: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        self._corrected = lru_cache(maxsize=2)(self._correct)
+
+    @classmethod
+    def label(cls, study: Study, labelling: Labelling) -> Self:
+        whole = by_labeller(study, study.turns, labelling)
+        whole.exchanges = whole.exchanges.rechunk()
+        return cls(study, labelling, whole, WordIndex(whole.exchanges))
+
+    def with_sheet(self, sheet: Sequence[LabelledExchange]) -> Self:
+        unlabelled = self.whole.exchanges.select("id", "history", "question", "answer", *self.study.columns)
+        sample = Sample.match(sheet if self.whole.labeller else (), unlabelled)
+        unused = f"Labelled rows that match no host's turn, and so correct nothing: {sample.unmatched:,}."
+        return replace(self, sample=sample, cautions=[unused] * bool(sample.unmatched))
+
+    @cached_property
+    def _expected(self) -> Columns:
+        return self.study.naming([*attributes_in(self.whole.exchanges), *self.sample.attributes])
+
+    def part(self, where: Sequence[str] = ()) -> Part:
+        facts = tuple(text for text, _, _ in self._expected.selection(where).conditions)
+        turns, labelled = self._corrected(facts)
+        columns = self.study.naming(attributes_in(labelled.exchanges))
+        return Part(turns, labelled, columns, columns.selection(where))
+
+    def questions(self, query: str = "", where: Sequence[str] = (), side: Side = "both") -> pl.DataFrame:
+        """The exchanges that ask, meet the conditions and hold the query's words. There may be none."""
+        selection, exchanges = self._expected.selection(where), self.whole.exchanges
+        wanted = [predicate for _, _, predicate in selection.conditions]
+        has_own = not set(self.sample.attributes) <= set(attributes_in(exchanges))
+        if has_own and exchanges.select(pl.all_horizontal(True, *wanted).any()).item():
+            _, labelled, _, selection = self.part(where)
+            exchanges = labelled.exchanges
+        elif has_own:
+            return exchanges.clear()
+        if query.strip():
+            wanted.append(pl.col("row").is_in(self.words.rows(query, side).implode()))
+        return selection.questions(exchanges.filter(*wanted) if wanted else exchanges)
+
+    def _correct(self, conditions: tuple[str, ...]) -> tuple[pl.DataFrame, Labelled]:
+        selection = self._expected.selection(conditions)
+        turns, exchanges = selection.of(self.study.turns), self.whole.exchanges
+        if conditions:
+            exchanges = exchanges.filter(predicate for _, _, predicate in selection.conditions)
+        found = replace(self.whole, exchanges=exchanges, cautions=[*self.whole.cautions, *self.cautions])
+        if not self.sample.votes:
+            return turns, found
+        try:
+            found.cautions += design_cautions(self.sample, self.study, turns)
+        except InputError as error:
+            found.cautions.append(f"These shares are not corrected. {error}")
+            return turns, found
+        found.exchanges = self.sample.attach(exchanges)
+        if "weight" in found.exchanges and found.exchanges["weight"].sum():
+            check_against(found, self.sample, self.labelling)
+        return turns, found
