@@ -14,7 +14,7 @@ from mediadialog.ingest.options import ReadingOptions
 def serve(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH...]", help="Files, folders or zip archives. By default the workspace's corpus."),
+        typer.Argument(metavar="PATH...", help="Files, folders or zip archives. By default the workspace's corpus."),
     ] = None,
     study: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep labels and corrections here, or open the study kept here.")
