@@ -47,7 +47,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(folder, labelled_batches,
 def test_a_large_collection_is_read_again_only_when_a_file_or_an_option_changes(folder, monkeypatch):
     readings, read = [], Reading.episodes
     monkeypatch.setattr(kept_corpus, "LEAST_BYTES", 0)
-    monkeypatch.setattr(Reading, "episodes", lambda self, paths: readings.append(paths) or read(self, paths))
+    monkeypatch.setattr(Reading, "episodes", lambda *given, **named: readings.append(1) or read(*given, **named))
     Path("in/bad.json").write_text("{")
     first = analyze(folder, types=False)
     assert (analyze(folder, types=False).to_dict(), len(readings)) == (first.to_dict(), 1)
