@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from mediadialog.workspace import fingerprints
+from mediadialog.workspace.definitions import EFFECTS
 from mediadialog.workspace.fingerprints import Code
 from mediadialog.workspace.paths import PACKAGE
 from mediadialog.workspace.stages import STAGES, module_of
@@ -77,6 +78,12 @@ def test_code_that_no_stage_calls_reruns_nothing(copy, original):
     with (copy / "workspace/tables.py").open("a") as source:
         source.write("def unused(): return GROUP_ROWS\n")
     assert stale(copy, original) == set()
+
+
+def test_every_container_counts_though_one_name_is_imported_from_each():
+    reached, _ = Code(PACKAGE).reach(["mediadialog.stages.parse.run"])
+    used = {name.module.rpartition(".")[2] for name in reached if name.definition != EFFECTS}
+    assert {path.stem for path in (PACKAGE / "ingest/containers").glob("[!_]*.py")} <= used
 
 
 def test_what_a_module_does_on_import_counts(copy, original):

@@ -12,12 +12,12 @@ _NO_EFFECT: dict[str, tuple[type, ...]] = {"annotation": (ast.arg,), "returns": 
 
 
 class Definition(NamedTuple):
-    """`uses` holds dotted names as written, and `imports` what the imports inside it bind."""
+    """`uses` holds dotted names as written, and `imports` each name that it imports itself, with the full one."""
 
     text: str
     uses: set[str]
     strings: set[str]
-    imports: dict[str, str]
+    imports: set[tuple[str, str]]
 
 
 class Module(NamedTuple):
@@ -34,7 +34,7 @@ class Module(NamedTuple):
             _text(statements),
             {dotted for node in nodes if id(node) not in inner and (dotted := _dotted(node))},
             {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)},
-            {alias: target for node in nodes for alias, target in _bindings(node)},
+            {binding for node in nodes for binding in _bindings(node)},
         )
 
 

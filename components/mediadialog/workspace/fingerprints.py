@@ -85,8 +85,9 @@ class Code:
         module, definition = self._module(name.module), self._definition(name)
         for use in definition.uses:
             head, dot, rest = use.partition(".")
-            if target := definition.imports.get(head) or module.imports.get(head):
-                yield f"{target}{dot}{rest}"
+            yield from (f"{target}{dot}{rest}" for alias, target in definition.imports if alias == head)
+            if head in module.imports:
+                yield f"{module.imports[head]}{dot}{rest}"
             elif head in module.statements:
                 yield f"{name.module}.{head}"
             elif head == "parameters" and rest:  # a stage is given every section, and depends on those that it reads

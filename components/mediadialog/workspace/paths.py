@@ -4,6 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 from mediadialog.workspace.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -76,6 +78,4 @@ def template_folder() -> Path:
 
 def cache_folder() -> Path:
     """Downloads and trained defaults that all workspaces share."""
-    from platformdirs import user_cache_path
-
     return Path(os.environ.get("MEDIADIALOG_CACHE") or user_cache_path("mediadialog"))
