@@ -100,6 +100,7 @@ def test_speech_between_clip_markers_is_a_clip_even_a_guests_own():
     [
         ("Bo Park: Who buys a zoo?\nAnn Lee: Welcome to the show.\nBo Park: Thanks for having me.", {"Ann Lee"}),
         (f"AL ROY: {ANSWER} Any questions?\nJOURNALIST: That is a lot.\nROY: It is.", {"Journalist"}),
+        (f"PM: {ANSWER}\nREPORTER: Why?\nPM: {ANSWER}", {"Reporter"}),
         ("Interviewer: Bo Park\n\nLee: Why?\nPark: So.\nLee: How?\nPark: Thus.", {"Bo Park"}),
         (
             "Ann Lee: Welcome to the show.\nCy Fox: And I'm Cy Fox. Our guest makes ink.\n"
@@ -108,7 +109,7 @@ def test_speech_between_clip_markers_is_a_clip_even_a_guests_own():
         ),
         ("PRESENTER: Over to Ann.\n" + f"ANN LEE: Why?\nBO PARK: {ANSWER}\n" * 4, {"Presenter", "Ann Lee"}),
     ],
-    ids=["teaser", "press conference", "cover sheet", "co-hosts", "announcer"],
+    ids=["teaser", "press conference", "doorstop", "cover sheet", "co-hosts", "announcer"],
 )
 def test_hosts(text, expected):
     assert hosts(convert(write("a.txt", text))) == expected

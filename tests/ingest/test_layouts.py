@@ -1,6 +1,8 @@
 """A document reads the same in every style and under any furniture, or is said not to be understood."""
 
 import json
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -72,11 +74,34 @@ def test_containers_keep_the_words_the_title_and_the_date(name):
     assert (turns[0]["title"], turns[0]["date"]) == ("The bridge", "2021-03-04")
 
 
+@pytest.mark.parametrize("name", [*CONTAINERS, "a.pdf"])
+@given(place=st.floats(0, 1), junk=st.binary(max_size=3), lost=st.sampled_from([0, 1, 9, 10**6]))
+def test_damage_never_crashes_a_container(name, place, junk, lost):
+    content = CONTAINERS[name].encode() if name in CONTAINERS else printed_pdf()
+    start = int(place * len(content))
+    with suppress(MediaDialogError):
+        assert all(turn["text"] for turn in read(content[:start] + junk + content[start + lost :], name))
+
+
+PIECES = ["Ann Lee", "BO", "Q.", "Mr.", "The", "Host", ":", ";", ",", " - ", "(", ")", "[", "]", "**", "# ", ">> "]
+PIECES += ["0:12", "7", "why?", "ends", "Date", " ", "\t", "\n", "\f", "(BEGIN VT)", "(END VT)", "of", "Senator", "."]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join))
+def test_no_text_crashes_the_layout(text):
+    with suppress(MediaDialogError):
+        assert all(turn["text"] and turn["speaker"] for turn in read(text, accept_doubted=True))
+
+
+@cache
+def printed_pdf():
+    return pdf(pages(STYLES["capitals"](TALK)))
+
+
 def test_a_pdf_is_read_and_a_scan_is_refused():
-    printed = list(pages(STYLES["capitals"](TALK)))
-    assert said(read(pdf(printed), "a.pdf")) == TALK
+    assert said(read(printed_pdf(), "a.pdf")) == TALK
     with pytest.raises(MediaDialogError, match="is a scan"):
-        read(pdf(printed, scanned=True), "a.pdf")
+        read(pdf([[], []], scanned=True), "a.pdf")
 
 
 def test_xml_cannot_read_another_file():

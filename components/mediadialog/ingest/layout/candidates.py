@@ -109,11 +109,11 @@ def _conversing(marks: list[Mark], rows: Sequence[Row]) -> list[Mark]:
     uses = Counter(map(who, marks))
 
     def is_listed(mark: Mark) -> bool:
-        if mark.row not in bare:
-            return False
-        if mark.row + 1 in bare:
-            return uses[who(mark)] < 3 or mark.row + 2 in bare or mark.row - 1 in bare
-        return mark is marks[-1] and mark.row - 1 in bare
+        """A regular speaker's label may stand above a reply such as `Yes`, which looks like another."""
+        is_regular = uses[who(mark)] > 2 and not {mark.row - 1, mark.row + 2} & bare and mark.row + 1 != marks[-1].row
+        return mark.row in bare and (
+            not is_regular if mark.row + 1 in bare else mark is marks[-1] and mark.row - 1 in bare
+        )
 
     spoken = [mark for mark in marks if not is_listed(mark)]
     turns = Counter(speaker for speaker, _ in groupby(map(who, spoken)))

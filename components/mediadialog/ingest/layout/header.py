@@ -41,7 +41,8 @@ def first_spoken(marks: Sequence[Mark], rows: Sequence[Row]) -> int:
             return index
         if uses[who(mark)] > 1 and value:
             # `Host: Thanks Ann` is speech, unless a title is above it or another entry below.
-            listed = mark.row or who(marks[index + 1]) == who(mark) or all(map(_is_bare, values[index + 1 :][:1]))
+            is_repeated = who(mark) in map(who, marks[index + 1 : index + 2])
+            listed = mark.row or is_repeated or all(map(_is_bare, values[index + 1 : index + 2]))
             if not (listed and read_label(mark.label).role and " " in value and is_name(value)):
                 return index
     return len(opening)

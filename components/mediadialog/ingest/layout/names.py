@@ -14,10 +14,11 @@ from mediadialog.ingest.speakers.vocabulary import ABBREVIATIONS, NAMELESS, PART
 # What stands before a colon between segments, and on a cover sheet or in a footer.
 _INTERLUDES = word_set("ad ads advertisement break chapter intro jingle music note notes outro sponsor sponsors topic")
 _FIELDS = _INTERLUDES | word_set(
-    """address appearances attendees audio channel contact contents copyright date description duration editor email
-    ends episode fax file guests highlights hosts id interview keywords language length links location meeting page
-    pages participants phone place producer producers program programme project published re recorded related report
-    source speakers subject subjects summary tags tel time title topics transcriber transcript url venue website"""
+    """address appearances attendees audio background channel contact contents copyright date description duration
+    editor email ends episode fax file guests highlights hosts id interview keywords language length links location
+    meeting page pages participants phone place producer producers program programme project published re recorded
+    related report source speakers subject subjects summary tags tel time title topics transcriber transcript url venue
+    website"""
 )
 _OPENS_PROSE = word_set(
     """about actually after also and anyway at basically but by caution correction deadline disclaimer edit example

@@ -60,11 +60,9 @@ def _near_misses(rows: Sequence[Row], known: KnownLabels, *, begun: int) -> list
             return False
         if rows[mark.row].text[: mark.end].rstrip().endswith((";", ":") if mark.row > begun else ";"):
             return not mark.label.islower() or len(mark.label) <= 3
-        return (
-            mark.label == usual
-            and len(usual) > 1
-            and ((is_in_capitals(usual) and mark.row > begun) or follows_sentence(mark))
-        )
+        is_listed = any(row.text in known.uses for row in rows[mark.row + 1 : mark.row + 2])
+        stands_out = follows_sentence(mark) or (is_in_capitals(usual) and mark.row > begun)
+        return mark.label == usual and len(usual) > 1 and stands_out and not is_listed
 
     unmarked = [m for m in find_marks(NEAR_MISS_IN_CAPITALS, rows) if known.uses[m.label] > 1 and follows_sentence(m)]
     return [*unmarked, *filter(is_meant, find_marks(NEAR_MISSES, rows))]

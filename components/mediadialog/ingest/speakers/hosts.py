@@ -40,11 +40,11 @@ class Regulars:
 
 
 def host_candidates(people: Sequence[Person], conducts: Conducts) -> list[Person]:
-    """A reporter leads only a piece that nobody hands over to them."""
+    """A named reporter leads only a piece that nobody hands over to them."""
+    if len(people) < 2:
+        return []
     live = [person for person in people if person in conducts]
-    return (
-        [p for p in live if p.role is None or (p.kind == "reporter" and conducts[p].opens)] if len(people) > 1 else []
-    )
+    return [p for p in live if p.role is None or (p.kind == "reporter" and (conducts[p].opens or _is_questioner(p)))]
 
 
 def infer_hosts(candidates: Sequence[Person], conducts: Conducts, regulars: Regulars) -> None:
