@@ -3,6 +3,8 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 EFFECTS = "<effects>"
@@ -20,12 +22,14 @@ class Definition(NamedTuple):
     imports: set[tuple[str, str]]
 
 
-class Module(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Module:
     """Statements that bind no name are under EFFECTS, and a class's members are also under `Class.member`."""
 
     statements: dict[str, list[ast.stmt]]
     imports: dict[str, str]
 
+    @cache  # noqa: B019 - modules are themselves cached
     def definition(self, name: str) -> Definition:
         statements = self.statements.get(name, [])
         nodes = [node for statement in statements for node in _walk(statement)]
@@ -38,6 +42,7 @@ class Module(NamedTuple):
         )
 
 
+@cache
 def parse_module(source: bytes) -> Module:
     module = Module(defaultdict(list), {})
     for statement in ast.parse(source).body:

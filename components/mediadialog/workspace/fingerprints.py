@@ -39,7 +39,8 @@ class Code:
             ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__"): path
             for path in package.rglob("*.py")
         }
-        self._module, self._definition = cache(self._read_module), cache(self._read_definition)
+        # Stages share most of their code.
+        self._module, self._leads_to = cache(self._read_module), cache(self._next_steps)
 
     def fingerprint(self, roots: Iterable[str]) -> Fingerprint:
         """Of all that the dotted names `roots` lead to."""
@@ -55,18 +56,22 @@ class Code:
 
     def reach(self, roots: Iterable[str]) -> tuple[set[Name], set[str]]:
         """The package's own definitions, and the other packages that they use."""
-        reached, foreign, waiting = set[Name](), set[str](), list(roots)
+        reached, foreign = set[Name](), set[str]()
+        waiting = {name for root in roots for name in self._resolve(root)}
         while waiting:
-            target = waiting.pop()
-            if (package := target.partition(".")[0]) != self._package.name:
-                foreign.add(package)
-            for name in set(self._resolve(target)) - reached:
-                reached.add(name)
-                waiting += [*self._targets(name), f"{name.module}.{EFFECTS}"]
-                if name.definition == EFFECTS:  # importing a module runs the effects of all that it imports
-                    imported = filter(None, map(self._module_of, self._module(name.module).imports.values()))
-                    waiting += [f"{module}.{EFFECTS}" for module in imported]
+            reached.add(name := waiting.pop())
+            names, packages = self._leads_to(name)
+            waiting |= names - reached
+            foreign |= packages
         return reached, foreign
+
+    def _next_steps(self, name: Name) -> tuple[set[Name], set[str]]:
+        targets = [*self._targets(name), f"{name.module}.{EFFECTS}"]
+        if name.definition == EFFECTS:  # importing a module runs the effects of all that it imports
+            imported = filter(None, map(self._module_of, self._module(name.module).imports.values()))
+            targets += [f"{module}.{EFFECTS}" for module in imported]
+        packages = {target.partition(".")[0] for target in targets} - {self._package.name}
+        return {found for target in targets for found in self._resolve(target)}, packages
 
     def data_files(self, reached: set[Name]) -> list[Path]:
         """The templates and weights that the code names, by file or by folder, and those that these name in turn."""
@@ -113,7 +118,7 @@ class Code:
     def _read_module(self, module: str) -> Module:
         return parse_module(self._paths[module].read_bytes())
 
-    def _read_definition(self, name: Name) -> Definition:
+    def _definition(self, name: Name) -> Definition:
         return self._module(name.module).definition(name.definition)
 
 
