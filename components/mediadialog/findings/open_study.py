@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import Self
 
 import polars as pl
 
 from mediadialog.discourse.label_files import LabelledExchange
-from mediadialog.findings.grouping import Columns, Selection
+from mediadialog.findings import counts
+from mediadialog.findings.estimates import estimate_table, fit_shares
+from mediadialog.findings.grouping import Columns, Grouping, Selection
 from mediadialog.findings.labelled import Labelled, Labelling, by_labeller, check_against
 from mediadialog.findings.measures import attributes_in
+from mediadialog.findings.records import Totals
 from mediadialog.findings.sample import Sample
 from mediadialog.findings.search import Side, WordIndex
 from mediadialog.findings.study import Study
@@ -18,13 +21,29 @@ from mediadialog.findings.validation import design_cautions
 from mediadialog.workspace.errors import InputError
 
 
-class Part(NamedTuple):
+@dataclass
+class Part:
     """What `analyze` has in hand under the same conditions, before it estimates anything."""
 
     turns: pl.DataFrame
     labelled: Labelled
     columns: Columns
     selection: Selection
+
+    @cached_property
+    def estimates(self) -> pl.DataFrame:
+        """Of the whole part, which every grouping shows beside its own."""
+        return estimate_table(fit_shares(self.labelled.exchanges, Grouping(), self.selection.given))
+
+    @cached_property
+    def questions(self) -> pl.DataFrame:
+        """Without their text."""
+        exchanges = self.labelled.exchanges
+        return self.selection.questions(exchanges.select(*self.columns.facts.columns, *attributes_in(exchanges)))
+
+    @cached_property
+    def totals(self) -> Totals:
+        return counts.totals(self.turns, host_questions=len(self.questions), vocabulary=0)
 
 
 @dataclass
@@ -37,9 +56,11 @@ class OpenStudy:
     words: WordIndex
     sample: Sample = field(default_factory=Sample)
     cautions: Sequence[str] = ()
+    distinct: dict[str, pl.DataFrame] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._corrected = lru_cache(maxsize=2)(self._correct)
+        # A part may be most of a corpus, so only the last is held.
+        self._last: tuple[tuple[str, ...], tuple[str, ...], Part] | None = None
 
     @classmethod
     def label(cls, study: Study, labelling: Labelling) -> Self:
@@ -58,27 +79,41 @@ class OpenStudy:
         return self.study.naming([*attributes_in(self.whole.exchanges), *self.sample.attributes])
 
     def part(self, where: Sequence[str] = ()) -> Part:
-        facts = tuple(text for text, _, _ in self._expected.selection(where).conditions)
-        turns, labelled = self._corrected(facts)
+        facts, last = tuple(text for text, _, _ in self._expected.selection(where).conditions), self._last
+        if last and last[0] == tuple(where):
+            return last[2]
+        turns, labelled = (last[2].turns, last[2].labelled) if last and last[1] == facts else self._correct(facts)
         columns = self.study.naming(attributes_in(labelled.exchanges))
-        return Part(turns, labelled, columns, columns.selection(where))
+        part = Part(turns, labelled, columns, columns.selection(where))
+        self._last = (tuple(where), facts, part)
+        return part
 
     def questions(self, query: str = "", where: Sequence[str] = (), side: Side = "both") -> pl.DataFrame:
         """The exchanges that ask, meet the conditions and hold the query's words. There may be none."""
-        selection, exchanges = self._expected.selection(where), self.whole.exchanges
+        selection, exchanges = self._selection(where), self.whole.exchanges
         wanted = [predicate for _, _, predicate in selection.conditions]
         has_own = not set(self.sample.attributes) <= set(attributes_in(exchanges))
         if has_own and exchanges.select(pl.all_horizontal(True, *wanted).any()).item():
-            _, labelled, _, selection = self.part(where)
-            exchanges = labelled.exchanges
+            part = self.part(where)
+            exchanges, selection = part.labelled.exchanges, part.selection
         elif has_own:
             return exchanges.clear()
         if query.strip():
             wanted.append(pl.col("row").is_in(self.words.rows(query, side).implode()))
         return selection.questions(exchanges.filter(*wanted) if wanted else exchanges)
 
+    def _selection(self, where: Sequence[str]) -> Selection:
+        """Each condition is tried on its column's distinct values, which is far quicker than on every row."""
+        selection, conditions = self._expected.selection(where), []
+        for text, column, predicate in selection.conditions:
+            if column not in self.distinct:
+                self.distinct[column] = self.study.turns.select(column).unique()
+            met = self.distinct[column].filter(predicate)[column]
+            conditions.append((text, column, pl.col(column).is_in(met.implode(), nulls_equal=True)))
+        return selection._replace(conditions=tuple(conditions))
+
     def _correct(self, conditions: tuple[str, ...]) -> tuple[pl.DataFrame, Labelled]:
-        selection = self._expected.selection(conditions)
+        selection = self._selection(conditions)
         turns, exchanges = selection.of(self.study.turns), self.whole.exchanges
         if conditions:
             exchanges = exchanges.filter(predicate for _, _, predicate in selection.conditions)

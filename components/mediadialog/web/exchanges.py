@@ -51,11 +51,11 @@ def _listing(study: LiveStudy, search: Search) -> dict[str, Any]:
 
 def _transcript(study: LiveStudy, episode: str) -> dict[str, Any]:
     opened = study.opened()
-    exchanges, folder, own = opened.part().labelled.exchanges, opened.study.folder, pl.col("episode") == episode
+    exchanges, folder, own = opened.questions(), opened.study.folder, pl.col("episode") == episode
     if (described := opened.study.turns.filter(own)).is_empty():
         raise InputError(f"This study has no episode '{episode}'.")
     turns = scan_turns(folder).slice(described["row"][0], len(described)).collect()
-    questions = exchanges.filter(own, "asks").select("turn", *attributes_in(exchanges))
+    questions = exchanges.filter(own).select("turn", *attributes_in(exchanges))
     return {
         "heading": scan_frame(folder / "episodes.parquet").filter(own).collect().row(0, named=True),
         "turns": turns.to_dicts(),

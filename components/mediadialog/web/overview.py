@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
@@ -10,7 +11,6 @@ import polars as pl
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from mediadialog.findings import counts
 from mediadialog.findings.confounding import dominated_groups
 from mediadialog.findings.contrasts import contrasts_of
 from mediadialog.findings.estimates import Fit, estimate_table, fit_shares
@@ -51,10 +51,6 @@ class Overview:
         return cls(part, part.columns.grouping(":".join(filter(None, (by, asked.within)))), asked.where, asked.page)
 
     @cached_property
-    def whole(self) -> list[Fit]:
-        return fit_shares(self.part.labelled.exchanges, Grouping(), self.part.selection.given)
-
-    @cached_property
     def fits(self) -> list[Fit]:
         return fit_shares(self.part.labelled.exchanges, self.grouping, self.part.selection.given)
 
@@ -66,10 +62,14 @@ class Overview:
 
     @cached_property
     def view(self) -> View:
-        table = estimate_table(self.fits).filter(pl.col("group").is_in(list(self.groups)))
-        view = views_of(records_of(table, Share)).get(self.grouping.name, View(self.grouping.name))
-        view.contrasts = [contrast for fit in self.fits for contrast in contrasts_of(fit)]
-        view.trends = list(trends_of(self.part.labelled.exchanges, self.grouping, self.part.selection.given))
+        with ThreadPoolExecutor(1) as pool:  # trends take a pass of their own over the exchanges
+            trends = pool.submit(
+                list, trends_of(self.part.labelled.exchanges, self.grouping, self.part.selection.given)
+            )
+            table = estimate_table(self.fits).filter(pl.col("group").is_in(list(self.groups)))
+            view = views_of(records_of(table, Share)).get(self.grouping.name, View(self.grouping.name))
+            view.contrasts = [contrast for fit in self.fits for contrast in contrasts_of(fit)]
+        view.trends = trends.result()
         return view
 
     def evidence(self, attribute: str = "asks", conditions: Sequence[str] = ()) -> str:
@@ -91,14 +91,13 @@ class Overview:
 
     def values(self) -> dict[str, Any]:
         labelled = self.part.labelled
-        questions = self.part.selection.questions(labelled.exchanges)
         return {
             "overview": self,
             "view": self.view,
             "labelled": labelled,
-            "totals": counts.totals(self.part.turns, host_questions=len(questions), vocabulary=0),
-            "whole": views_of(records_of(estimate_table(self.whole), Share)).get("all"),
-            "cautions": [*labelled.cautions, *dominated_groups(questions, [self.grouping])],
+            "totals": self.part.totals,
+            "whole": views_of(records_of(self.part.estimates, Share)).get("all"),
+            "cautions": [*labelled.cautions, *dominated_groups(self.part.questions, [self.grouping])],
             "pages": math.ceil(len(self.fits[0].tally.groups) / GROUPS_A_PAGE),
             "attributes": self.part.columns.attributes,
         }
@@ -115,7 +114,7 @@ def overview_routes(site: Site) -> APIRouter:
     @routes.get("/overview.csv")
     def table(study: Annotated[LiveStudy, settled], asked: Annotated[Asked, Query()]) -> Response:
         overview = Overview.of(study, asked)
-        estimates = pl.concat([estimate_table(overview.whole), estimate_table(overview.fits)])
+        estimates = pl.concat([overview.part.estimates, estimate_table(overview.fits)])
         return csv_download(estimates, f"estimates-by-{overview.grouping.name}")
 
     @routes.get("/overview.svg")
