@@ -1,8 +1,10 @@
 import json
 import re
+import tarfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import get_args
 
 import httpx
 import numpy as np
@@ -10,14 +12,18 @@ import pytest
 from scipy import stats
 
 import mediadialog
-from mediadialog.judgements.exports import export_judgements, read_export
-from mediadialog.judgements.store import JudgementStore
+from mediadialog.judgements.archive import Archive
+from mediadialog.judgements.exports import export_judgements, export_path, read_export
+from mediadialog.judgements.scope import Scope
+from mediadialog.judgements.store import JudgementStore, Task
 from mediadialog.judgements.summary import summarize_ratings
 from mediadialog.statistics.significance import preference_p_value
+from mediadialog.web.answers import as_given
 from mediadialog.workspace.outputs import remove
+from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table, write_table
 from tests.loopback import wait_until
-from tests.tiny import cli, repro, scope_of
+from tests.tiny import ROOT, cli, repro, scope_of
 from tests.web import talks
 from tests.web.labelling import LABELS, judge_one
 
@@ -100,6 +106,19 @@ def test_an_export_keeps_a_colleagues_rows_and_what_was_corrected_under_the_rele
         export_judgements(path, store, "training")
         path.write_text(path.read_text().replace("true", "false") if name == "mine" else path.read_text())
     assert [(row["labeller"], row["polar"]) for row in read_export(path)] == [("mine", False), ("theirs", True)]
+
+
+def test_what_the_release_stored_is_listed_and_left_as_it_was(tmp_path):
+    with tarfile.open(ROOT / "tests/released/format-1.tar.xz") as released:
+        released.extractall(tmp_path, filter="tar")
+    (root,) = (path.parent for path in tmp_path.rglob("judgements"))
+    exports = {task: export_path(Scope(Workspace(root), [], [], "data/labels"), task) for task in get_args(Task)}
+    for task, path in exports.items():
+        before = path.read_bytes()
+        (judged,), warning = Archive(root, exports).holdings(task)
+        assert (warning, path.read_bytes(), bool(as_given(task, judged))) == (None, before, True)
+        path.unlink()
+        assert Archive(root, exports).holdings(task).judged == [judged]
 
 
 def test_the_bootstrap_test_matches_the_binomial_distribution():

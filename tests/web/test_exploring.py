@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import zipfile
 
@@ -138,6 +139,15 @@ def test_a_correction_in_one_episode_keeps_the_name_and_the_users_columns():
         general,
         {"speaker": "T FOX", "name": "Tom Fox", "role": "host", "kind": "", "episode": "e1"},
     ]
+
+
+def test_a_page_waits_while_the_study_is_read(visit, start, tmp_path):
+    os.mkfifo(slow := tmp_path / "slow.csv")
+    with start(tmp_path, slow) as server:
+        (page := visit(server)).goto("/exchanges?q=rust")
+        expect(page.locator("#progress")).to_contain_text("Reading")
+        slow.write_text(talks.files()["bridge.csv"])
+        expect(page.locator("#total b")).to_have_text("1")
 
 
 def test_a_dropped_zip_that_fails_names_the_control_that_mends_it(page, shared):
