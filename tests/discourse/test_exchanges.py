@@ -66,3 +66,11 @@ def test_episodes_that_are_not_in_english_are_found(tmp_path, sample):
 )
 def test_questions_without_question_marks(text, asks):
     assert holds_question(text, punctuated=False) == asks
+
+
+def test_joining_in_batches_changes_nothing(tmp_path, sample, monkeypatch):
+    write_episodes(tmp_path, sample[:6])
+    whole = exchange_frame(tmp_path, turns := turn_frame(tmp_path))
+    monkeypatch.setattr("mediadialog.discourse.exchanges._BATCH_TURNS", 7)
+    assert exchange_frame(tmp_path, turns).equals(whole)
+    assert exchange_frame(tmp_path, turns.clear()).schema == whole.schema
