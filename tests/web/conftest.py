@@ -22,10 +22,10 @@ expect.set_options(timeout=60_000)
 
 
 @contextmanager
-def running(folder, *arguments, fluent=False, env=None):
+def running(folder, *arguments, script=None, studies=None, env=None):
     """The server has its `url`, a `client`, the folder of its `studies`, and what it has `said`."""
-    program = [sys.executable, ROOT / "tests/fluent.py"] if fluent else [scripts_folder() / "mediadialog"]
-    studies = Path(folder).resolve().parent / "studies"
+    program = [sys.executable, ROOT / "tests" / script] if script else [scripts_folder() / "mediadialog"]
+    studies = Path(studies or f"{folder}-studies")
     env = os.environ | {"MEDIADIALOG_STUDIES": str(studies), "MEDIADIALOG_CACHE": f"{studies}-cache"} | (env or {})
     with (
         tempfile.NamedTemporaryFile() as log,
@@ -73,7 +73,7 @@ def study(shared):
 @pytest.fixture(scope="module")
 def app(finished, tmp_path_factory):
     workspace = copy_workspace(finished, tmp_path_factory.mktemp("app") / "w")
-    with running(workspace, fluent=True) as server:
+    with running(workspace, script="fluent.py") as server:
         server.workspace = workspace
         yield server
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 import zipfile
 
@@ -142,12 +141,11 @@ def test_a_correction_in_one_episode_keeps_the_name_and_the_users_columns():
 
 
 def test_a_page_waits_while_the_study_is_read(visit, start, tmp_path):
-    os.mkfifo(slow := tmp_path / "slow.csv")
-    with start(tmp_path, slow) as server:
+    with start(tmp_path, talks.write(tmp_path / "talks"), script="web/held_up.py") as server:
         (page := visit(server)).goto("/exchanges?q=rust")
-        expect(page.locator("#progress")).to_contain_text("Reading")
-        slow.write_text(talks.files()["bridge.csv"])
-        expect(page.locator("#total b")).to_have_text("1")
+        expect(page.locator("#progress")).to_have_text("Reading: 8.")
+        (tmp_path / "go").touch()
+        expect(page.locator("#total b")).to_have_text("8")
 
 
 def test_a_dropped_zip_that_fails_names_the_control_that_mends_it(page, shared):

@@ -202,7 +202,7 @@ def test_a_study_survives_a_kill_and_a_workspace_takes_it_over(visit, start, tmp
         server.kill()
     with (root / "validation/annotations.jsonl").open("a") as export:
         export.write("{")
-    with start(transcripts, ".") as server:
+    with start(transcripts, ".", studies=root.parent) as server:
         (page := visit(server)).goto("/validate?judge=ann")
         expect(page.locator("#status")).to_contain_text("2 of")
         assert "move it away" in server.said()

@@ -20,6 +20,8 @@ from mediadialog.findings.study import Study
 from mediadialog.findings.validation import design_cautions
 from mediadialog.workspace.errors import InputError
 
+_COUNTED = ("episode", "two_party", "speaker", "role", "sentences", "words")
+
 
 @dataclass
 class Part:
@@ -114,7 +116,11 @@ class OpenStudy:
 
     def _correct(self, conditions: tuple[str, ...]) -> tuple[pl.DataFrame, Labelled]:
         selection = self._selection(conditions)
-        turns, exchanges = selection.of(self.study.turns), self.whole.exchanges
+        # Of the turns, only the counts and the sample's own conditions need anything.
+        narrowed = any(design.where for design in self.sample.designs.values())
+        needed = self.study.columns if narrowed else [column for _, column, _ in selection.conditions]
+        turns = selection.of(self.study.turns.select(*dict.fromkeys((*_COUNTED, *needed))))
+        exchanges = self.whole.exchanges
         if conditions:
             exchanges = exchanges.filter(predicate for _, _, predicate in selection.conditions)
         found = replace(self.whole, exchanges=exchanges, cautions=[*self.whole.cautions, *self.cautions])

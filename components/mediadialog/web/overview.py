@@ -1,7 +1,7 @@
 """The Overview page: a study's shares, grouped and filtered, and their exports."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,9 +16,9 @@ from mediadialog.findings.contrasts import contrasts_of
 from mediadialog.findings.estimates import Fit, estimate_table, fit_shares
 from mediadialog.findings.grouping import Grouping
 from mediadialog.findings.open_study import Part
-from mediadialog.findings.records import Share, Trend, records_of
+from mediadialog.findings.records import Contrast, Share, Trend, records_of
 from mediadialog.findings.trends import trends_of
-from mediadialog.reporting.share_views import View, views_of
+from mediadialog.reporting.share_views import MOST_GROUPS, View, views_of
 from mediadialog.web.live_study import LiveStudy
 from mediadialog.web.site import Site, address, csv_download, download
 from mediadialog.web.wording import equal
@@ -68,7 +68,7 @@ class Overview:
             )
             table = estimate_table(self.fits).filter(pl.col("group").is_in(list(self.groups)))
             view = views_of(records_of(table, Share)).get(self.grouping.name, View(self.grouping.name))
-            view.contrasts = [contrast for fit in self.fits for contrast in contrasts_of(fit)]
+            view.contrasts = [contrast for fit in self.fits for contrast in _first_contrasts(fit)]
         view.trends = trends.result()
         return view
 
@@ -101,6 +101,16 @@ class Overview:
             "pages": math.ceil(len(self.fits[0].tally.groups) / GROUPS_A_PAGE),
             "attributes": self.part.columns.attributes,
         }
+
+
+def _first_contrasts(fit: Fit) -> Iterator[Contrast]:
+    """A cross has many more than a page shows, and each set of them takes a pass over the episodes."""
+    groups = set()
+    for contrast in contrasts_of(fit):
+        groups.add(contrast["group"])
+        if len(groups) > MOST_GROUPS:
+            return
+        yield contrast
 
 
 def overview_routes(site: Site) -> APIRouter:
