@@ -9,7 +9,7 @@ import polars as pl
 
 from mediadialog.discourse.label_files import LabelledExchange
 from mediadialog.findings import counts
-from mediadialog.findings.estimates import estimate_table, fit_shares
+from mediadialog.findings.estimates import Fit, estimate_table, fit_shares
 from mediadialog.findings.grouping import Columns, Grouping, Selection
 from mediadialog.findings.labelled import Labelled, Labelling, by_labeller, check_against
 from mediadialog.findings.measures import attributes_in
@@ -33,9 +33,13 @@ class Part:
     selection: Selection
 
     @cached_property
-    def estimates(self) -> pl.DataFrame:
+    def fits(self) -> list[Fit]:
         """Of the whole part, which every grouping shows beside its own."""
-        return estimate_table(fit_shares(self.labelled.exchanges, Grouping(), self.selection.given))
+        return fit_shares(self.labelled.exchanges, Grouping(), self.selection.given)
+
+    @cached_property
+    def estimates(self) -> pl.DataFrame:
+        return estimate_table(self.fits)
 
     @cached_property
     def questions(self) -> pl.DataFrame:

@@ -16,16 +16,19 @@ MOST_LINES = 6
 _BAND_POINTS = 21
 
 
-def trends_of(exchanges: pl.DataFrame, grouping: Grouping, given: Sequence[Event] = ()) -> Iterator[Trend]:
+def trends_of(
+    exchanges: pl.DataFrame, grouping: Grouping, given: Sequence[Event] = (), whole: Sequence[Fit] = ()
+) -> Iterator[Trend]:
     """A line for each attribute, and in a cross for each of the first groups of the other columns.
 
     Labels correct a whole line at once, so it needs no more of them than one group does.
+    `whole` spares a pass over the exchanges, for a caller that has their ungrouped fits.
     """
     if not grouping.time or (periods := exchanges[grouping.time]).is_null().all():
         return
     dated = exchanges.filter(periods.is_not_null()) if periods.has_nulls() else exchanges
     lines = grouping._replace(columns=tuple(column for column in grouping.columns if column != grouping.time))
-    fits = fit_shares(dated, lines, given)
+    fits = whole if whole and dated is exchanges and not lines.columns else fit_shares(dated, lines, given)
     in_years = pl.col("year") + ((pl.col("date").dt.month() - 0.5) / 12 if grouping.time != "year" else 0.0)
     times = dated.select("year", "date")[fits[0].tally.first_rows].select(in_years).to_series().to_numpy()
     for fit in fits:

@@ -49,13 +49,14 @@ def design_cautions(sample: Sample, study: Study, selected: pl.DataFrame) -> Ite
     hosts, columns = pl.col("role") == "host", study.naming()
     for draw, design in {design.draw: design for design in sample.designs.values()}.items():
         conditions = [predicate for _, _, predicate in columns.selection(design.where).conditions]
-        if len(selected.filter(hosts, *conditions)) < len(selected.filter(hosts)):
+        met = pl.all_horizontal(hosts, *conditions).sum()
+        if conditions and selected.select(met < hosts.sum()).item():
             raise InputError(
                 f"The sample was drawn only where {' and '.join(design.where)}, and cannot speak for the rest. "
                 "Give the same --where, or draw a sample of the whole."
             )
         strata = {each.stratum: each.stratum_size for each in sample.designs.values() if each.draw == draw}
-        present = len(study.turns.filter(hosts, *conditions))
+        present = study.turns.select(met).item()
         if (covered := sum(strata.values())) < _LEAST_COVERED * present:
             yield (
                 f"The labelled rows stand for {covered:,} of the {present:,} host turns, since a stratum has no "

@@ -62,9 +62,10 @@ class Overview:
 
     @cached_property
     def view(self) -> View:
+        part = self.part
         with ThreadPoolExecutor(1) as pool:  # trends take a pass of their own over the exchanges
             trends = pool.submit(
-                list, trends_of(self.part.labelled.exchanges, self.grouping, self.part.selection.given)
+                list, trends_of(part.labelled.exchanges, self.grouping, part.selection.given, part.fits)
             )
             table = estimate_table(self.fits).filter(pl.col("group").is_in(list(self.groups)))
             view = views_of(records_of(table, Share)).get(self.grouping.name, View(self.grouping.name))
