@@ -71,6 +71,8 @@ def serve(
     )
     with suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])
+    for each in filter(None, (site.study, site.of_workspace)):
+        each.closed = True  # so a reading that the exit cuts short is no fault
 
 
 def _study_folder(paths: list[Path], study: Path | str | None, options: ReadingOptions) -> StudyFolder | None:

@@ -1,11 +1,12 @@
 """A trained exchange model, as it is stored and run: in int8, by ONNX Runtime, without torch."""
 
 import os
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
@@ -75,9 +76,18 @@ class ExchangeModel:
 
         widths = {output.name: output.shape[0] for output in session.get_outputs()}
         found = [np.zeros((len(exchanges), widths[name]), np.float32) for name in names]
-        pool = ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS") or core_count()))
+        pool = ThreadPoolExecutor(workers := int(os.environ.get("OMP_NUM_THREADS") or core_count()))
+
+        def chunks() -> Iterator[list[list[Floats]]]:
+            """Only a few are submitted ahead, since an interpreter that is stopping waits for them all."""
+            jobs = (pool.submit(read_chunk, start) for start in range(0, len(exchanges), _CHUNK))
+            ahead = deque(islice(jobs, 2 * workers))
+            while ahead:
+                yield ahead.popleft().result()
+                ahead.extend(islice(jobs, 1))
+
         try:
-            rows = chain.from_iterable(pool.map(read_chunk, range(0, len(exchanges), _CHUNK)))
+            rows = chain.from_iterable(chunks())
             for index, row in enumerate(progress(rows, "Labelling", unit="turns", total=len(exchanges))):
                 for table, values in zip(found, row, strict=True):
                     table[index] = values

@@ -79,7 +79,7 @@ class LiveStudy:
         self.folder = folder
         self.archive = folder.archive()
         self.loaded: Loaded | None = None
-        self.editing = threading.Lock()
+        self.editing, self.closed = threading.Lock(), False
         self._lock, self._working = threading.Lock(), False
         self._error: str | None = None
         self._read_at: object = None
@@ -132,7 +132,8 @@ class LiveStudy:
         except (MediaDialogError, OSError) as error:
             self._error = str(error)
         except Exception:
-            traceback.print_exc()
+            if not self.closed:
+                traceback.print_exc()
             self._error = "The transcripts could not be opened. The app's terminal has the details."
         self._working = False
         if self.loaded:

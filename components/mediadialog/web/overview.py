@@ -98,7 +98,7 @@ class Overview:
             "labelled": labelled,
             "totals": self.part.totals,
             "whole": views_of(records_of(self.part.estimates, Share)).get("all"),
-            "cautions": [*labelled.cautions, *dominated_groups(self.part.questions, [self.grouping])],
+            "confounded": list(dominated_groups(self.part.questions, [self.grouping])),
             "pages": math.ceil(len(self.fits[0].tally.groups) / GROUPS_A_PAGE),
             "attributes": self.part.columns.attributes,
         }
