@@ -51,7 +51,8 @@ def print_header(names):
 
 def print_row(title, labeller, entries, found, names):
     scores = measure(entries, found, labeller.card.thresholds)
-    cells = ("{:.3f} ({:.2f}–{:.2f})".format(*scores[name].model["f1"]) if name in scores else "" for name in names)
+    f1 = {name: found.model["f1"] for name, found in scores.items() if found.model["recall"].low is not None}
+    cells = ("{:.3f} ({:.2f}–{:.2f})".format(*f1[name]) if name in f1 else "" for name in names)
     print(f"| {title} | {len(entries):,} | {' | '.join(cells)} |", flush=True)
 
 
