@@ -43,7 +43,7 @@ def label(
 def _read_records(file: File) -> list[Record]:
     with opened(file):
         if file.suffix in TABLE_SUFFIXES:
-            records = [Record(*row) for row in read_rows(file, QUESTION_COLUMNS)]
+            records = [Record(row.place, row.cells) for row in read_rows(file, QUESTION_COLUMNS)]
         else:
             records = list(json_records(file))
     if not records:

@@ -20,7 +20,7 @@ _MONTH = (
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th)?", r"(?:1[89]|20)\d\d"
 _DATE_IN_TEXT = re.compile(
     rf"(?<![a-z\d])(?:{_MONTH} {_DAY},? {_YEAR}|{_DAY} (?:of )?{_MONTH},? {_YEAR}|{_YEAR}-\d\d-\d\d|"
-    rf"\d\d?([/.-])\d\d?\1{_YEAR})(?!\d)",
+    rf"(?<!/){_YEAR}/\d\d/\d\d|\d\d?([/.-])\d\d?\1{_YEAR})(?!\d)",
     re.IGNORECASE,
 )
 _DIGITS_IN_NAME = re.compile(rf"(?<!\d)(?:({_YEAR})( ?)(\d\d)\2(\d\d)|(\d\d?) (\d\d?) ({_YEAR}))(?!\d)")

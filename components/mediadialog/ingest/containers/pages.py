@@ -9,7 +9,9 @@ from mediadialog.ingest.readers.files import File
 
 _NOT_CONTENT = "script, style, noscript, template, svg, iframe, button, select, figure, nav, aside, footer, [hidden]"
 _SURROUNDINGS = re.compile(
-    r"(?:^|[-_ ])(?:comments?|related|share|social|sidebar|newsletter|cookies?|promo|footer|menu|ads?)(?:$|[-_ ])", re.I
+    r"(?:^|[-_ ])(?:comments?|related|share|social|sidebar|newsletter|cookies?|promo|footer|menu|ads?|cta|"
+    r"subscri(?:be|ption)[-_](?:widget|form|box))(?:$|[-_ ])",
+    re.I,
 )
 _BLOCKS = "p, div, li, tr, dt, dd, section, article, header, blockquote, pre, cite, time, h1, h2, h3, h4, h5, h6"
 _FIELDS = {
@@ -34,7 +36,9 @@ def read_page(file: File) -> Document:
         fields["date"] = published[1]
     if title := tree.css_first("h1") or tree.css_first("title"):
         fields.setdefault("title", title.text())
-    return Document(_text(tree), fields)
+    paragraphs = ((node.text().split(), node.parent) for node in tree.css("p > b:only-child, p > strong:only-child"))
+    bold = frozenset(" ".join(words) for words, parent in paragraphs if parent and words == parent.text().split())
+    return Document(_text(tree), fields, bold)
 
 
 def markup_text(markup: str) -> str:

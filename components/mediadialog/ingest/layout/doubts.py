@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from mediadialog.ingest.layout.forms import is_form
 from mediadialog.ingest.layout.names import is_damaged
 from mediadialog.ingest.speakers.people import Cast, Person
 from mediadialog.ingest.transcript import Line
@@ -73,6 +74,12 @@ def _headings(split: Split) -> str | None:
     return None
 
 
+def _form(split: Split) -> str | None:
+    if not split.timed and is_form(split.labels, split.speeches):
+        return f"what look like labels, such as '{split.labels[0]}', may be a form's fields, since nobody asks anything"
+    return None
+
+
 def _mostly_unread(split: Split) -> str | None:
     """A statement may precede the questions, but then they do follow."""
     is_opening = len(split.returns) > 1 and "?" in "".join(split.speeches[:2]) and split.unread < _LONG_SPEECH
@@ -83,9 +90,8 @@ def _mostly_unread(split: Split) -> str | None:
 
 def _giant_turn(split: Split) -> str | None:
     longest = max(split.speeches, key=len)
-    if len(split.returns) == 1 and (
-        len(longest) > _LONG_SPEECH or (split.lines > 3 * len(split.labels) and not split.timed)
-    ):
+    has_unlabelled = bool(split.unread) or split.lines > len(split.labels)
+    if len(split.returns) == 1 and (len(longest) > _LONG_SPEECH or (has_unlabelled and not split.timed)):
         return "all of it is one turn"
     if len(longest) > max(_LONG_SPEECH, 0.75 * split.length) and longest.count("?") >= max(4, split.returns.total()):
         return f"one turn holds {len(longest) / split.length:.0%} of the text, and {longest.count('?')} questions"
@@ -148,4 +154,5 @@ _SIGNS = (
     _no_speech,
     _labels_left,
     _labels_lost,
+    _form,
 )

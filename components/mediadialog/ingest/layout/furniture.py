@@ -10,17 +10,28 @@ from mediadialog.ingest.layout.rows import Row, ends_sentence
 from mediadialog.ingest.layout.styles import Mark
 from mediadialog.ingest.transcript import Removed
 
+_SITTING = r"(?:briefing|call|committee|conference|deposition|hearing|interview|meeting|proceedings?|recording|session)"
 _NEVER_SPEECH = re.compile(
     r">|(?:[-=_*~.] ?){3,}|[-*] \[.*\]\(#.*\)|!\[[^\]]*\]\(.*\)|<!--.*-->|"
     r"[^:]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|"
-    r"(?:Meeting|Transcription) ended after .{1,20}|\d\d?:\d\d [AP]\.?M\.? [A-Z]{3}"
+    r"(?:Meeting|Transcription) ended after .{1,20}|\d\d?:\d\d [AP]\.?M\.? [A-Z]{3}|Column \d{1,4}[A-Z]{0,2}|"
+    r"This (?:\w+ )?transcript (?:was|is|has been) (?:computer|machine|auto\w*|AI)[- ]generated\b.{0,200}|"
+    rf"[(\[](?i:(?:\w+ ){{0,3}}{_SITTING} (?:was |were )?(?:concluded|adjourned|ended)"
+    r"(?: at \d[\d:.]* ?(?:[ap]\.?m)?)?)\.?[)\]]\.?"
 )
 _END = r"(?:ends?|end of (?:the )?(?:transcript|interview|recording|audio|tape)\w*|transcript ends)"
 _END_ROW = re.compile(
     rf"\W*{_END}\W*$|(?-i:ENDS\b|Ends\.)|###$|-30-$|[(\[]whereupon\b|transcri(?:bed|ption|pt provided) by\b|"
-    r"(?:copyright )?©|copyright (?:\(c\) )?\d{4}|(?:media|press) (?:contacts?|[ei]nquiries)\b",
+    r"(?:copyright )?©|copyright (?:\(c\) )?\d{4}|(?:media|press) (?:contacts?|[ei]nquiries)\b|"
+    r"(?-i:(?:[A-Z]\w+ |and ){1,5}Copyright )(?:© ?|\(c\) )?\d{4}\b.{0,200}all rights reserved",
     re.I,
 )
+_APPENDIX = re.compile(
+    r"(?:(?:show|episode|related|useful) )?(?:links|resources|references)(?: mentioned)?:?|"
+    r"(?:(?:show|episode) notes|credits|footnotes|further reading|related (?:posts|articles|episodes)):?",
+    re.I,
+)
+_LISTED = re.compile(r"(?:[-*•+]|\d{1,2}[.)]) |https?://")
 _END_IN_ROW = re.compile(rf"""(?<=[.?!"”])\s*(?:[\[(*][* ]*(?i:{_END})[\])* ]+|ENDS?|[Ee]nds|END OF \w+)\W*$""")
 _ENTRY = re.compile(r"([A-Z][\w ]{1,20}?)\s?:\s*(.*)")
 _WORDS = re.compile(r"[a-z]{2,} [a-z]{2,}")
@@ -46,7 +57,8 @@ def without_footer(rows: Sequence[Row], marks: list[Mark], removed: Removed) -> 
         wrapped = (
             rows[index].text[0].islower() and rows[index].text[-1] == "." and not ends_sentence(rows[index - 1].text)
         )
-        if (_END_ROW.match(rows[index].text) and not wrapped) or _is_entry(rows[index], interludes=False):
+        is_end = _END_ROW.match(rows[index].text) and not wrapped
+        if is_end or _is_entry(rows[index], interludes=False) or _opens_appendix(rows, index):
             removed.add("lines after the end", rows[index].text, len(rows) - index)
             end = index
             break
@@ -55,6 +67,14 @@ def without_footer(rows: Sequence[Row], marks: list[Mark], removed: Removed) -> 
         removed.add("lines after the end", mark[0].strip())
         kept[-1] = kept[-1]._replace(text=text[: mark.start()])
     return kept, [mark for mark in marks if mark.row < end]
+
+
+def _opens_appendix(rows: Sequence[Row], index: int) -> bool:
+    """A chapter of the talk may be called `Resources` too, but then sentences follow, and not a list."""
+    if not (rows[index].dress and _APPENDIX.fullmatch(rows[index].text)):
+        return False
+    below = (row.text for row in rows[index + 1 : index + 4])
+    return all(_LISTED.match(text) or (len(text) <= 60 and not ends_sentence(text)) for text in below)
 
 
 def furniture_rows(rows: Sequence[Row], marks: Sequence[Mark], removed: Removed) -> set[int]:

@@ -20,6 +20,7 @@ _BARE_VALUE = re.compile(r"(?:(?:[A-Z\d(][\w'’&/.()-]*|an?|and|at|for|in|of|on
 _SENTENCE = re.compile(r"[?!]|\w{4}\.|\.$|^[(\[]")
 _NAME = r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){1,2}"
 _HOSTED = re.compile(rf"\b(?:(?i:(?:hosted|moderated|presented|interviewed|conducted) by)|host) ({_NAME})")
+_JOB = re.compile(r"\w \S+\s+(?:--?|[–—]) [A-Z]")
 _AIRED = re.compile(r"\b(?:aired|broadcast)\b", re.I)
 _MOST_ENTRIES = 30
 _MOST_ROWS = 100
@@ -36,8 +37,16 @@ def first_spoken(marks: Sequence[Mark], rows: Sequence[Row]) -> int:
     uses, opening = Counter(map(who, marks)), marks[:_MOST_ENTRIES]
     values = [_value(mark, following, rows) for mark, following in zip_longest(opening, marks[1 : len(opening) + 1])]
     for index, (mark, value) in enumerate(zip(opening, values, strict=True)):
+        if _is_participant(mark, marks[index + 1].row if index + 1 < len(marks) else len(rows), rows):
+            continue
         wraps = mark.row + 1 < len(rows) and rows[mark.row + 1].text[0].islower()
-        if not _is_bare(value) or wraps or rows[mark.row].start is not None or len(marks) == len(rows) <= 2:
+        is_title = uses[who(mark)] == 1 and mark.end == len(rows[mark.row].text) and _is_dateline(value)
+        if (
+            not (_is_bare(value) or is_title)
+            or wraps
+            or rows[mark.row].start is not None
+            or len(marks) == len(rows) <= 2
+        ):
             return index
         if uses[who(mark)] > 1 and value:
             # `Host: Thanks Ann` is speech, unless a title is above it or another entry below.
@@ -46,6 +55,18 @@ def first_spoken(marks: Sequence[Mark], rows: Sequence[Row]) -> int:
             if not (listed and read_label(mark.label).role and " " in value and is_name(value)):
                 return index
     return len(opening)
+
+
+def _is_participant(mark: Mark, next_row: int, rows: Sequence[Row]) -> bool:
+    """A name and job in a list, with only more of them and headings below it."""
+    if mark.end < len(rows[mark.row].text) or rows[mark.row].start is not None or not _JOB.search(mark.label):
+        return False
+    below = (row.text for row in rows[mark.row + 1 : next_row])
+    return all(_is_bare(text) or (bool(_JOB.search(text)) and is_name(text) and "?" not in text) for text in below)
+
+
+def _is_dateline(text: str) -> bool:
+    return len(text) <= 80 and not _SENTENCE.search(text) and any(map(text.endswith, find_dates(text)))
 
 
 def _value(mark: Mark, following: Mark | None, rows: Sequence[Row]) -> str:

@@ -60,7 +60,7 @@ def _near_misses(rows: Sequence[Row], known: KnownLabels, *, begun: int) -> list
             return False
         if rows[mark.row].text[: mark.end].rstrip().endswith((";", ":") if mark.row > begun else ";"):
             return not mark.label.islower() or len(mark.label) <= 3
-        is_listed = any(row.text in known.uses for row in rows[mark.row + 1 : mark.row + 2])
+        is_listed = any(" ".join(row.text.split()) in known.uses for row in rows[mark.row + 1 : mark.row + 2])
         stands_out = follows_sentence(mark) or (is_in_capitals(usual) and mark.row > begun)
         return mark.label == usual and len(usual) > 1 and stands_out and not is_listed
 

@@ -49,11 +49,13 @@ _COLON = (
     rf"[:：](?!//|\d\d|(?<=\d:)\d|(?<=\d:) \d\d)-?(?:\s*[\[(](?P<after>{CLOCK})[\])])?"
 )
 _NAME_WORD = rf"(?:[^\s:：?!(a-z][^\s:：?!]{{0,30}}|{'|'.join(sorted(PARTICLES))})"
+_JOB = rf"(?: (?:{_NAME_WORD}|and|for|the|at)){{1,16}}"
 _ALONE = (
-    rf"(?P<name>(?=[^\W\d_]){_NAME_WORD}(?: {_NAME_WORD}){{0,6}}(?: {_ASIDE})?"
-    rf"(?:(?:(?<=,)| --?| [–—])(?: (?:{_NAME_WORD}|and|for|the|at)){{1,16}})?)"
+    rf"(?P<name>The{_JOB} {_ASIDE}|(?=[^\W\d_]){_NAME_WORD}(?: {_NAME_WORD}){{0,6}}(?: {_ASIDE}){{0,3}}"
+    rf"(?:(?:(?<=,)|\s{{1,2}}(?:--?|[–—])){_JOB})?)"
     r"(?:(?<![.,;\"”])|(?<=Inc\.)|(?<=Jr\.))$"
 )
+_NOT_ALONE = f"(?!{_ALONE.replace('?P<name>', '?:')})"
 _ALONE_IN_LOWER_CASE = rf"(?P<name>[a-zà-ÿ'’-]{{2,20}}(?: [a-zà-ÿ'’-]{{1,20}}){{1,2}}(?: {_ASIDE})?)$"
 _QUESTION_OR_ANSWER = r"(?P<name>[QA]|Q(?i:uestion)|A(?i:nswer))(?: ?\d*[.:)](?:\s|$)|\s\s|\t| (?=[A-Z][a-z' ]|I\b))"
 
@@ -76,7 +78,7 @@ STYLES = (
     Style("a name in lower case on a line of its own", _patterns(_ALONE_IN_LOWER_CASE), plain=True, lower_case=True),
     Style(
         "a name and a tab, or a name in bold",
-        _patterns(rf"(?=.{{0,80}}(?:\t| {{3}})){_SHORT_NAME}(?:\t| {{3}})"),
+        _patterns(rf"(?=.{{0,80}}(?:\t| {{3}})){_NOT_ALONE}{_SHORT_NAME}(?:\t| {{3}})"),
         plain=True,
     ),
     Style(
@@ -88,7 +90,7 @@ STYLES = (
     ),
     Style(
         "Name -",
-        _patterns(rf"(?=.{{0,80}}[-–—])(?!{_ALONE.replace('?P<name>', '?:')}){_SHORT_NAME}(?: --?| ?[–—]) ?"),
+        _patterns(rf"(?=.{{0,80}}[-–—]){_NOT_ALONE}{_SHORT_NAME}(?: --?| ?[–—]) ?"),
         plain=True,
     ),
 )

@@ -42,11 +42,11 @@ def frame_rows(frame: Frame, columns: Columns) -> Iterator[Row]:
 def _rows(names: Sequence[str], batches: Iterable[Any], name: str, columns: Columns) -> Iterator[Row]:
     if not columns.fits(names):
         raise columns.missing(name, names)
-    located = columns.locate(tuple(names))
+    located, headers = columns.locate(tuple(names)), columns.headers(names)
     rows = chain.from_iterable(zip(*(_values(batch[at]) for at in located.values()), strict=True) for batch in batches)
     for number, cells in enumerate(rows, 1):
         if any(cell is not None for cell in cells):
-            yield Row(f"{name}, row {number}", dict(zip(located, cells, strict=True)))
+            yield Row(f"{name}, row {number}", dict(zip(located, cells, strict=True)), headers)
 
 
 def _values(column: Any) -> list[object]:

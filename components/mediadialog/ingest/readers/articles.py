@@ -34,7 +34,7 @@ def _read_file(file: File, order: DateOrder | None) -> Iterator[Article]:
         yield _story(file)
         return
     checked_whole_column = order is not None
-    for number, (place, cells) in enumerate(table_rows(file, _COLUMNS), 1):
+    for number, (place, cells, _) in enumerate(table_rows(file, _COLUMNS), 1):
         try:
             date = read_date(cells.get("date"), order, place=place)
         except InputError:

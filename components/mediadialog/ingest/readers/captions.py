@@ -16,6 +16,7 @@ TIMING = re.compile(r"^[ \t]*(\d[\d:.,]*)[ \t]*-->[ \t]*(\d[\d:.,]*)(?:[ \t].*)?
 
 _VOICE = re.compile(r"<v(?:\.[^\s>]{0,200})?\s([^<>]{1,300})>")
 _MARKUP = re.compile(r"</?(?:v|c|i|b|u|lang|ruby|rt|font)(?:[. ][^<>]*)?>|<\d[\d:.]*>|\{\\an\d\}")
+_NAMED_IDENTIFIER = re.compile(r'\d+ "([^<>]{1,300})"(?: \(\d+\))?')  # as Webex writes it
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _BROKEN_TIMING = re.compile(r"\d+:\d[\d:.,]*\s*(?:->|--+>?)[\s\d:.,]*")
 
@@ -67,19 +68,21 @@ def _cues(text: str, name: str) -> list[Cue]:
     rows = [row.strip() for row in text.split("\n")]
     timings = [TIMING.match(row) for row in rows]
     cues: list[Cue] = []
-    in_note = False
+    in_note, voice = False, ""
     for index, (row, timing) in enumerate(zip(rows, timings, strict=True)):
         after_blank = index > 0 and not rows[index - 1]
         before_timing = index + 1 < len(rows) and timings[index + 1]
         in_note = bool(row) and not timing and (in_note or (after_blank and bool(_NOT_A_CUE.match(row))))
         if timing:
+            named = _NAMED_IDENTIFIER.fullmatch(rows[index - 1]) if index else None
+            voice = f"<v {named[1]}>" if named else ""
             cues.append(Cue(_cue_time(timing[1]), _cue_time(timing[2]), []))
         elif _BROKEN_TIMING.fullmatch(row):
             raise InputError(f"{name}, line {index + 1}: the cue's times are broken. The file may be truncated.")
         elif before_timing and (row.isdigit() or (after_blank and (" " not in row or bool(cues and cues[-1].rows)))):
             continue  # the next cue's identifier
         elif row and cues and not in_note:
-            cues[-1].rows.append(row)
+            cues[-1].rows.append(row if cues[-1].rows else voice + row)
     return [cue for cue in cues if cue.rows]
 
 

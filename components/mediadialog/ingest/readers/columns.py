@@ -10,8 +10,11 @@ from mediadialog.workspace.errors import InputError
 
 
 class Row(NamedTuple):
+    """`headers` gives the table's own name for each key of `cells`."""
+
     place: str
     cells: dict[str, Any]
+    headers: Mapping[str, str] = {}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -36,6 +39,10 @@ class Columns:
             others = {name.replace(" ", "_"): i for i, name in enumerate(names) if name and i not in found.values()}
             found = found | {name: index for name, index in others.items() if name not in found}
         return found
+
+    def headers(self, header: Iterable[Any]) -> dict[str, str]:
+        header = tuple(header)
+        return {column: cell_text(header[index]) for column, index in self.locate(header).items()}
 
     def fits(self, header: Iterable[Any]) -> bool:
         return set(self.required) <= self.locate(tuple(header)).keys()

@@ -48,7 +48,8 @@ def read_json_transcripts(file: File, context: Context) -> Iterator[Transcript]:
         return _episodes(chain([first], records), file, context)
     if not columns.fits(first.value):
         raise columns.missing(first.place, first.value)
-    rows = (Row(place, columns.pick(value)) for place, value in chain([first], records))
+    headers = columns.headers(first.value)
+    rows = (Row(place, columns.pick(value), headers) for place, value in chain([first], records))
     return transcripts_from_rows(rows, file.stem, file.name, context)
 
 

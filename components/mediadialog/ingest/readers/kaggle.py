@@ -37,7 +37,7 @@ def read_kaggle(files: Mapping[str, File], context: Context) -> Iterator[Transcr
     utterances = files["utterances.csv"]
     for number, rows in groupby(_sorted_rows(utterances), key=itemgetter(0)):
         episode = str(number)
-        place, fields = episodes.pop(episode, ("", {}))
+        place, fields, _ = episodes.pop(episode, ("", {}, {}))
         fields = {**fields, "title": without_markup(fields.get("title")), "split": splits.get(episode)}
         lines = _lines(episode, list(rows), coded.get(number), ledger)
         yield Transcript(make_heading(episode, utterances.name, fields, context.dates, place=place), lines)

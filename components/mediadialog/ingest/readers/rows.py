@@ -94,7 +94,7 @@ def _unguarded(cell: str) -> str:
 
 def _under_header(rows: Iterator[tuple[int, Sequence[Any]]], unit: str, columns: Columns) -> Iterator[Row]:
     header = next((cells for _, cells in rows if columns.fits(cells)), ())
-    located = columns.locate(tuple(header))
+    located, headers = columns.locate(tuple(header)), columns.headers(header)
     for number, cells in rows:
         if cells == header or not any(map(cell_text, cells)) or _is_rule(cells):
             continue
@@ -103,7 +103,7 @@ def _under_header(rows: Iterator[tuple[int, Sequence[Any]]], unit: str, columns:
                 f"{unit} {number} has {len(cells)} cells under a header of {len(header)}. "
                 "Put quotes round text that holds the separator."
             )
-        yield Row(f"{unit} {number}", {key: cells[at] for key, at in located.items() if at < len(cells)})
+        yield Row(f"{unit} {number}", {key: cells[at] for key, at in located.items() if at < len(cells)}, headers)
 
 
 def _is_rule(cells: Sequence[Any]) -> bool:
@@ -128,6 +128,6 @@ def _spreadsheet_rows(file: File, columns: Columns) -> Iterator[Row]:
         if any(columns.fits(cells) for _, cells in opening):
             found = True
             for row in _under_header(chain(opening, rows), f"{file.name}, sheet {sheet.title}, row", columns):
-                yield Row(row.place, row.cells | {SHEET: sheet.title} if columns.with_sheet else row.cells)
+                yield row._replace(cells=row.cells | {SHEET: sheet.title}) if columns.with_sheet else row
     if not found:
         raise columns.missing(file.name, first_row)

@@ -8,6 +8,7 @@ from mediadialog.ingest.containers.document import Document
 from mediadialog.ingest.containers.markdown import with_plain_times, without_markdown
 from mediadialog.ingest.context import Context
 from mediadialog.ingest.dates import dates_in_name, find_dates
+from mediadialog.ingest.layout.bold_questions import with_questions_labelled
 from mediadialog.ingest.layout.header import billed, read_header
 from mediadialog.ingest.layout.pagination import RUNNING
 from mediadialog.ingest.layout.script import Script, read_script
@@ -30,6 +31,10 @@ def read_typed(document: Document, file: File, context: Context) -> Transcript:
     text = with_plain_times(document.text) if is_markdown else document.text
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     script = read_script(text, removed, context.label_pattern)
+    is_unread = (script.doubt or not script.lines) and not context.label_pattern
+    if is_unread and (labelled := with_questions_labelled(text, document.bold)):
+        removed = Removed()
+        script = read_script(labelled, removed)._replace(style="questions in bold")
     _accept(script, text, file, context)
     header = read_header(script.above)
     own = {field: value for name, value in reversed([*document.fields.items()]) if (field := heading_field(name))}

@@ -12,6 +12,7 @@ from mediadialog.ingest.dates import read_seconds
 from mediadialog.ingest.readers.columns import plain_name
 from mediadialog.ingest.readers.headings import HEADING_ALIASES, make_heading
 from mediadialog.ingest.readers.rows import SHEET, Columns, Row, cell_text
+from mediadialog.ingest.readers.speech_column import with_speech
 from mediadialog.ingest.speakers.vocabulary import ROLE_WORDS
 from mediadialog.ingest.spool import Spool
 from mediadialog.ingest.transcript import Line, Transcript
@@ -68,6 +69,7 @@ def transcripts_from_rows(rows: Iterable[Row], stem: str, source: str, context: 
     places: defaultdict[str, list[int]] = defaultdict(list)
     held: defaultdict[str, Numbered] = defaultdict(list)
     episode, sheet, labelled = stem, None, False
+    rows = rows if context.options.get("text_column") else with_speech(rows, _COLUMNS.aliases, source)
     with closing(Spool[Numbered]()) as spool:
         for count, row in enumerate(rows, 1):
             cells = row.cells
@@ -86,7 +88,8 @@ def transcripts_from_rows(rows: Iterable[Row], stem: str, source: str, context: 
             heading = make_heading(key, source, first.cells, context.dates, place=first.place)
             heading.metadata = described.metadata(first)
             numbered = [pair for place in places.pop(key, ()) for pair in spool.get(place)] + held.pop(key, [])
-            yield Transcript(heading, _in_order(numbered))
+            style = f"speakers in the column '{first.headers['speaker']}', speech in '{first.headers['text']}'"
+            yield Transcript(heading, _in_order(numbered), style)
 
 
 class _Descriptions:
@@ -98,7 +101,7 @@ class _Descriptions:
         self._repeated: set[str] = set()
 
     def add(self, episode: str, row: Row) -> None:
-        first = self.firsts.get(episode) or self.firsts.setdefault(episode, Row(row.place, {}))
+        first = self.firsts.get(episode) or self.firsts.setdefault(episode, row._replace(cells={}))
         for name in row.cells.keys() - self._ignored:
             if not cell_text(value := row.cells[name]):
                 continue

@@ -74,7 +74,7 @@ def entries_in_file(path: Path) -> Iterator[Entry]:
     file = File.at(path)
     with opened(file):
         if file.suffix in TABLE_SUFFIXES:
-            for _, cells in read_rows(file, _LIST_COLUMNS):
+            for _, cells, _ in read_rows(file, _LIST_COLUMNS):
                 if url := cell_text(cells.get("url")):
                     yield entry_at(url, cell_text(cells.get("program")) or None)
         else:

@@ -26,7 +26,7 @@ _ROLE_SUFFIX = re.compile(
 )
 _ROLE_PREFIX = re.compile(r"(host|interviewer|moderator|guest|caller)[ ,-]+(?=[^\W\d]{2})", re.I)
 _ON_TAPE = re.compile(r"(?:audio|video|clip|excerpt|recording) of ", re.I)
-_JOB = re.compile(r"(.+?)(?:, | (?:--|[-–—]) )(.+)")
+_JOB = re.compile(r"(.+?)(, | (?:--|[-–—]) )(.+)")
 _CONTINUED = re.compile(r" cont(?:inued|inues|inuing|\W{0,2}d)?\.*$", re.I)
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]?")
 _CAPITALS = re.compile(r"(?:Ma?c|D[aei]|L[ae]|[A-Z]['’-])?[^\Wa-z\d_]{2}[^a-z]*")
@@ -99,7 +99,7 @@ def read_label(label: str, *, exact: bool = False) -> Label:
     elif _ON_TAPE.match(name):
         role_word = "clip"
     if not exact and (parts := _JOB.fullmatch(name)) and _is_name_and_job(*parts.groups()):
-        name, job = parts.groups()
+        name, _, job = parts.groups()
         asides.append(job)
         role_word = role_word or next((w for w in ("correspondent", "reporter") if w in job.lower()), None)
     if asides and name.startswith("The ") and not TITLES.isdisjoint(name_words(name)) and asides[0].istitle():
@@ -116,10 +116,12 @@ def _tidy(label: str) -> str:
     return " ".join(label.split())[:LONGEST_LABEL]
 
 
-def _is_name_and_job(name: str, job: str) -> bool:
+def _is_name_and_job(name: str, separator: str, job: str) -> bool:
     """`Lee, Ann` is one name, and so is `Al Roy, Jr.`"""
     if name_words(job)[0] in SUFFIXES and " " not in job:
         return False
+    if separator != ", " and " " in name and name_words(name)[0] not in NAMELESS and not is_position(name_words(name)):
+        return True
     return (" " in name or " " in job) if is_in_capitals(name) else (" " in name and (" " in job or job.isupper()))
 
 
