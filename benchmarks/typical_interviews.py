@@ -31,11 +31,13 @@ def interviews_in(path: Path, labeller: Labeller, most: int) -> pl.DataFrame:
         study = Study.open(folder)
         role, words = pl.col("role"), pl.col("words")
         episodes = study.turns.group_by("episode").agg(
+            hosted=(role == "host").sum(),
             asked=(pl.col("asks") & (role == "host")).sum(),
             guests=words.filter(pl.col("kind") == "guest").sum() / words.filter(role != "host").sum(),
         )
-        fit = episodes.filter(pl.col("asked") >= FEWEST_QUESTIONS, pl.col("guests").fill_nan(0) >= 0.75)["episode"]
-        chosen = fit.cast(pl.String).sort().sample(min(most, len(fit)), seed=0)
+        fit = episodes.filter(pl.col("asked") >= FEWEST_QUESTIONS, pl.col("guests").fill_nan(0) >= 0.75)
+        shuffled = fit.sort(pl.col("episode").cast(pl.String)).sample(fraction=1, shuffle=True, seed=0)
+        chosen = shuffled.filter(pl.col("hosted").cum_sum().shift(fill_value=0) < most)["episode"]
         turns = study.turns.filter(pl.col("episode").is_in(chosen.to_list()))
         exchanges = by_labeller(study, turns, KeptLabelling(labeller)).exchanges
         return host_figures(turns, exchanges.filter("asks")).drop("episode", "questions")
@@ -45,7 +47,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for genre in SOURCES:
         parser.add_argument(f"--{genre}", type=Path, nargs="+", required=True)
-    parser.add_argument("--most", type=int, default=300, help="interviews drawn from each collection")
+    parser.add_argument("--most", type=int, default=1500, help="host turns to draw from each collection")
     arguments, labeller, genres = parser.parse_args(), Labeller(), {}
     for genre, source in SOURCES.items():
         figures = pl.concat(interviews_in(path, labeller, arguments.most) for path in getattr(arguments, genre))
