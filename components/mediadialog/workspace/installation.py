@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, distribution, requires
 from itertools import chain
@@ -14,6 +14,9 @@ from mediadialog.workspace.outputs import write_json, write_text
 from mediadialog.workspace.paths import PACKAGE, Workspace
 from mediadialog.workspace.processes import scripts_folder
 
+# XFS and macOS allow a link 1,024 bytes.
+_FOLDERS_A_LINK = 12
+
 
 def link_installation(workspace: Workspace) -> None:
     records, libraries = _records(), workspace.state / "libraries"
@@ -24,7 +27,7 @@ def link_installation(workspace: Workspace) -> None:
         (workspace.watched / ".gitignore").write_text("*\n")
         write_json(libraries / "releases.json", {name: release_of(name) for name in records})
         # pip removes a release's record when it installs another, and DVC then misses the list.
-        _link(workspace.watched / libraries.name, _path_through(records.values(), libraries))
+        _link_through(workspace.watched / libraries.name, list(records.values()), libraries)
     local_config = workspace.root / ".dvc" / "config.local"
     if not (workspace.root / ".git").exists() and not local_config.exists():
         local_config.write_text("[core]\n    no_scm = true\n")  # an unpacked zip has no repository
@@ -50,10 +53,14 @@ def postpone_promotion(workspace: Workspace) -> None:
     _link(workspace.served / "receipt", Path(os.path.relpath(workspace.root / ".dvc/tmp/lock", workspace.served)))
 
 
-def _path_through(folders: Iterable[Path], end: Path) -> Path:
-    """A path to `end` that goes into and out of each of `folders`, and so leads nowhere once one is gone."""
-    stops = [*(folder.resolve() for folder in folders), end]
-    return stops[0].joinpath(*map(os.path.relpath, stops[1:], stops))
+def _link_through(link: Path, folders: Sequence[Path], end: Path) -> None:
+    """A way to the folder `end` that goes into and out of each of `folders`, and so leads nowhere once one is gone."""
+    first, later = folders[:_FOLDERS_A_LINK], folders[_FOLDERS_A_LINK:]
+    onward = end.with_name(f"{end.name}-{len(later)}") if later else end
+    if later:
+        _link_through(onward, later, end)
+    stops = [*(folder.resolve() for folder in first), onward]
+    _link(link, stops[0].joinpath(*map(os.path.relpath, stops[1:], stops)))
 
 
 def _link(link: Path, target: Path) -> None:
