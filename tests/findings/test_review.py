@@ -3,7 +3,9 @@ from pathlib import Path
 import pytest
 
 from mediadialog import analyze
+from mediadialog.discourse.labeller import Labeller
 from mediadialog.findings.review import moments_among
+from mediadialog.findings.typical import typical_figures
 from mediadialog.reporting.timeline_plot import speaker_lanes
 
 CAPTIONS = """WEBVTT
@@ -51,6 +53,10 @@ def test_each_question_is_marked_in_its_turn_and_linked_by_its_time():
     assert f'id="{asked}"' in page
     assert "<script" not in page
     assert all(text in page for text in ("Podcast", "real exchanges", analysis.labeller["version"]))
+
+
+def test_typical_figures_were_measured_with_the_shipped_labeller():
+    assert typical_figures()["labeller"] == Labeller().card.version
 
 
 def test_silence_is_not_talk():
