@@ -34,7 +34,8 @@ def test_a_kill_during_each_stage_ends_with_the_metrics_of_an_unbroken_run(tmp_p
     graph, killed = read_graph(Workspace(workspace)), set()
     for name, stage in graph.items():
         kind, _, row = name.partition("@")
-        if kind in killed or row == "base" or kind in ("libraries", "fingerprint", "hold-out", "promote"):
+        # Some rows train nothing, and some stages are over before a kill could land.
+        if kind in killed or row in ("base", "default") or kind in ("libraries", "fingerprint", "hold-out", "promote"):
             continue
         # A stage dies once it has a checkpoint, or else once it has begun to write an output.
         drafts = [output.with_name(f".{output.name}.partial") for output in stage.outputs]
