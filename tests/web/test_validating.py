@@ -189,12 +189,24 @@ def test_half_the_width_takes_four_times_the_labels_unless_episodes_differ_too_m
     assert Precision(share, [Step(100, 0.1)], turns=10**9).more_rows(wanted) == pytest.approx(more, abs=1)
 
 
+def test_a_name_typed_before_the_script_arrives_is_kept(page, study):
+    held = []
+    page.route("**/validate.js", lambda route: held.append(route))
+    page.goto("/validate", wait_until="commit")
+    page.fill("[name=judge]", "ann")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    page.wait_for_load_state()
+    expect(page.locator("[name=judge]")).to_have_value("ann", timeout=1000)
+
+
 def test_a_study_survives_a_kill_and_a_workspace_takes_it_over(visit, start, tmp_path):
     transcripts, here = talks.write(tmp_path / "talks"), tmp_path / "here"
     here.mkdir()
     with start(here, "../talks", "--date-order=dmy") as server:
-        (page := visit(server)).goto("/validate")
-        begin(page, "ann")
+        server.client.get("/api/exchanges").raise_for_status()  # it answers once the study is read
+        begin(page := visit(server), "ann")
         answer(page, "111111", "2")
         server.client.post("/api/people/correct?speaker=Cy Dunn&name=Cyrus").raise_for_status()
         (root,) = server.studies.iterdir()

@@ -115,7 +115,8 @@ export function judge({ describe, applies = () => true, changed = () => {} }) {
   });
 
   const asked = new URLSearchParams(location.search);
-  start.judge.value = asked.get("judge") ?? localStorage.getItem("judge") ?? "";
+  // On a slow line a name may have been typed before this script arrived.
+  start.judge.value = asked.get("judge") ?? (start.judge.value || localStorage.getItem("judge")) ?? "";
   if (asked.has("judge")) {
     start.task.value = asked.get("task") ?? start.task.value;
     start.task.dispatchEvent(new Event("input"));
