@@ -8,12 +8,11 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from benchmarks.harness import Comparison, Timing, command, isolated, median_of, timed
-from benchmarks.inputs import SMALL_ENCODER
 from mediadialog.workspace.outputs import remove
 from mediadialog.workspace.processes import child_process, free_port, scripts_folder
 
-_ONE_MODEL_EACH = [
-    f"--set=classifiers.default={{base: {SMALL_ENCODER}, frozen_layers: 0, epochs: 1}}",
+_ONE_MODEL = [
+    "--set=classifiers.small=null",
     "--set=generators={grounded: {links: retrieved, labels: labelled, requests: true, epochs: 1}}",
     "--set=linkers={}",
     "--set=role_change={}",
@@ -41,22 +40,22 @@ def flow(inputs):
         )
 
     scale = min(inputs.scales)
-    yield compare("the sample with two small models", "small", options=_ONE_MODEL_EACH)
+    yield compare("the sample with one generator", "small", options=_ONE_MODEL)
     yield compare("nothing to do", "small")
     yield compare(f"up to `retrieve` at {scale:.0%} of full size", "large", "retrieve", options=inputs.sources(scale))
 
 
 def _write_files(inputs, folder):
-    """Small: the median interview and ten questions. Large: the longest episode and 500."""
-    from benchmarks.labelling import host_questions
+    """Small: the median interview and ten exchanges. Large: the longest episode and 300."""
+    from benchmarks.labelling import host_turns
 
-    episodes, pairs = inputs.episodes(), host_questions(inputs)
+    episodes, exchanges = inputs.episodes(), host_turns(inputs)
     interviews = sorted((e for e in episodes if e.two_party), key=lambda episode: len(episode.turns))
     longest = max(episodes, key=lambda episode: sum(len(turn.text) for turn in episode.turns))
     folder.mkdir(exist_ok=True)
-    for size, episode, count in zip(_SIZES, (interviews[len(interviews) // 2], longest), (10, 500), strict=True):
+    for size, episode, count in zip(_SIZES, (interviews[len(interviews) // 2], longest), (10, 300), strict=True):
         (folder / f"{size}.txt").write_text("\n".join(f"{turn.speaker}: {turn.text}" for turn in episode.turns))
-        rows = (json.dumps({"history": history, "question": question}) for history, question in pairs[:count])
+        rows = (json.dumps(exchange._asdict()) for exchange in exchanges[:count])
         (folder / f"{size}.jsonl").write_text("\n".join(rows))
 
 
@@ -75,7 +74,7 @@ def _function(workspace, name, path, options):
 def interfaces(inputs):
     workspace, files = inputs.scratch / "small-dvc", inputs.scratch / "files"
     if not (workspace / "reports" / "index.html").exists():
-        command("dvc", "repro", cwd=inputs.new_workspace(workspace.name, *_ONE_MODEL_EACH))
+        command("dvc", "repro", cwd=inputs.new_workspace(workspace.name, *_ONE_MODEL))
     isolated(partial(_write_files, inputs, files))
     run = partial(command, "mediadialog", cwd=workspace)
 

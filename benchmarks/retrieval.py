@@ -63,13 +63,14 @@ def rival_embedded(workspace):
 
 
 def on_server(workspace, url, *, ours):
-    from mediadialog.retrieval.opensearch import OpenSearchIndex, connect, count_terms
-    from mediadialog.retrieval.terms import term_lists
+    from mediadialog.retrieval.connection import connect
+    from mediadialog.retrieval.opensearch import OpenSearchIndex
+    from mediadialog.retrieval.terms import term_lists, write_term_counts
 
     (documents, queries), folder = _load(workspace, SERVER_QUERIES), workspace / "terms"
     if not folder.exists():
         folder.mkdir()
-        count_terms(documents, folder)
+        write_term_counts(documents, folder)
     with connect(url, trusted=True) as client:
         index = OpenSearchIndex(client, documents, "bm25", folder)
         index.ensure()

@@ -1,11 +1,13 @@
 """The rules of the layout that docs/architecture.md states."""
 
+import ast
 import re
 import subprocess
 import sys
 import tomllib
 
 from mediadialog.workspace.creation import TEMPLATE_FILES
+from mediadialog.workspace.definitions import parse_module
 from tests.tiny import ROOT
 
 
@@ -48,3 +50,14 @@ def test_every_parameter_is_documented():
     schema, page = Parameters.model_json_schema(), (ROOT / "docs" / "parameters.md").read_text()
     keys = {key for section in (schema, *schema["$defs"].values()) for key in section.get("properties", ())}
     assert not keys - set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page))))
+
+
+def test_all_that_the_benchmarks_import_from_us_exists():
+    """They import inside functions, to keep each side's memory its own, and no other test runs them."""
+    for path in (ROOT / "benchmarks").glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("mediadialog"):
+                exec(ast.unparse(node), {})
+            elif isinstance(node, ast.ImportFrom) and node.module.startswith("benchmarks."):
+                source = parse_module((ROOT / f"{node.module.replace('.', '/')}.py").read_bytes())
+                assert {alias.name for alias in node.names} <= source.statements.keys(), path
