@@ -118,6 +118,11 @@ def _as_mapping(record: dict[str, Any]) -> dict[str, str]:
     return {entry["name"]: entry["value"] for entry in record.get("metadata", ())}
 
 
+def episodes_in(folder: Path, split: str) -> set[str]:
+    headings = read_records(folder / "episodes.parquet", ["episode", "split"])
+    return {heading["episode"] for heading in headings if heading["split"] == split}
+
+
 def copy_episodes(source: Path, target: Path, keep: Collection[str]) -> None:
     """Copies the named episodes' rows of one table."""
     with table_writer(target, open_table(source).schema_arrow) as writer:

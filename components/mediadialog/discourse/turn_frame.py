@@ -6,6 +6,7 @@ import polars as pl
 
 from mediadialog.corpus.questions import INTERROGATIVE_WORD, QUESTION_BY_WORD_ORDER
 from mediadialog.corpus.sentences import ABBREVIATION, SENTENCE_BREAK
+from mediadialog.workspace.frames import read_frame, scan_frame
 from mediadialog.workspace.tables import open_table
 
 _TEXT, _ROLE = pl.col("text"), pl.col("role")
@@ -22,8 +23,7 @@ def near(column: pl.Expr, offset: int) -> pl.Expr:
 
 
 def scan_turns(folder: Path) -> pl.LazyFrame:
-    open_table(folder / "turns.parquet")  # refuses a newer format
-    return pl.scan_parquet(folder / "turns.parquet", glob=False).with_row_index("row")
+    return scan_frame(folder / "turns.parquet").with_row_index("row")
 
 
 def turn_frame(folder: Path) -> pl.DataFrame:
@@ -59,7 +59,7 @@ def _with_context(turns: pl.DataFrame, folder: Path) -> pl.DataFrame:
         values = pl.when(role == _ROLE).then(pl.col(column))
         return values.fill_null(strategy=first).fill_null(strategy=second).over("episode")  # type: ignore[arg-type]
 
-    episodes = pl.read_parquet(folder / "episodes.parquet", glob=False).select(
+    episodes = read_frame(folder / "episodes.parquet").select(
         "date", "two_party", pl.col("episode", "program").cast(pl.Categorical), year=pl.col("date").dt.year()
     )
     # A host speaks to the guest who answers next, and a guest to the host who spoke last.

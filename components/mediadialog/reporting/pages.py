@@ -35,15 +35,15 @@ def ending(text: str, length: int = 400) -> str:
     return text if len(text) <= length else "… " + text[-length:].partition(" ")[2]
 
 
+def environment_of(package: str) -> Environment:
+    return Environment(
+        loader=PackageLoader(package), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+
+
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("mediadialog.reporting"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = environment_of("mediadialog.reporting")
     environment.filters.update(number=number, interval=interval, clock=clock, ending=ending, suffixed=operator.add)
     return environment
 

@@ -1,5 +1,6 @@
 """Trains and measures one student, on the labels and on its teacher's reading of the corpus."""
 
+from mediadialog.corpus.store import episodes_in
 from mediadialog.discourse.distillation import lessons, unlabelled_exchanges
 from mediadialog.discourse.label_files import label_files_in, read_labels
 from mediadialog.discourse.label_splits import split_labels
@@ -10,13 +11,11 @@ from mediadialog.parameters import Parameters, row_of
 from mediadialog.training.devices import rank
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace
-from mediadialog.workspace.tables import read_records
 
 
 def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     config, labels, compute = row_of(parameters.students, name, "students"), parameters.labels, parameters.compute
-    dialogs = read_records(workspace.data / "split" / "episodes.parquet", ["episode", "split"])
-    held_out = {dialog["episode"] for dialog in dialogs if dialog["split"] == "test"}
+    held_out = episodes_in(workspace.data / "split", "test")
     parts = split_labels(read_labels(label_files_in(workspace.root / labels.folder)), labels, held_out)
     teacher = Labeller(workspace.model("classifiers", config.teacher), load_on_ranks)
     unlabelled = unlabelled_exchanges(workspace.data / "valid", config.unlabelled, labels, held_out)

@@ -1,18 +1,17 @@
 """Compares the newest episodes with the older training corpus."""
 
-import polars as pl
-
 from mediadialog.corpus.splits import assign_split
 from mediadialog.discourse.stored_labels import StoredLabels
 from mediadialog.drift.comparison import episode_features, measure_drift
 from mediadialog.parameters import Parameters
+from mediadialog.workspace.frames import read_frame
 from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace
 
 
 def run(workspace: Workspace, parameters: Parameters) -> None:
     valid, labels = workspace.data / "valid", StoredLabels(workspace.data / "labelled")
-    episodes = pl.read_parquet(valid / "episodes.parquet", glob=False).sort("date", maintain_order=True)
+    episodes = read_frame(valid / "episodes.parquet").sort("date", maintain_order=True)
     cut = round(len(episodes) * (1 - parameters.drift.recent))
     older = episodes[:cut].select("episode", "date", "split").iter_rows()
     training = [name for name, date, split in older if assign_split(name, date, split, parameters.split) == "train"]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow.compute as pc
 
-from mediadialog.corpus.store import read_episodes
+from mediadialog.corpus.store import episodes_in, read_episodes
 from mediadialog.evaluation.likelihood import overall
 from mediadialog.generation.dialogs import make_dialogs
 from mediadialog.retrieval.links import read_links
@@ -16,7 +16,7 @@ from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import remove, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note
-from mediadialog.workspace.tables import read_records, read_table
+from mediadialog.workspace.tables import read_table
 
 
 def promote(workspace: Workspace, candidate: Served, compute: ComputeConfig) -> None:
@@ -54,7 +54,7 @@ def _compare(
     from mediadialog.evaluation.harness import score_targets
     from mediadialog.generation.generator import Generator
 
-    seen = {row["episode"] for row in read_records(incumbent.split / "episodes.parquet") if row["split"] == "train"}
+    seen = episodes_in(incumbent.split, "train")
     dev = [episode for episode in read_episodes(candidate.split, split="dev") if episode.id not in seen]
     if not dev:
         return None

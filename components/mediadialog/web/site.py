@@ -12,7 +12,7 @@ from urllib.parse import quote, urlencode
 import polars as pl
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
 from mediadialog.findings.measures import DEFINITIONS
 from mediadialog.reporting import pages
@@ -99,13 +99,7 @@ def _listed(value: object) -> list[object]:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("mediadialog.web"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = pages.environment_of("mediadialog.web")
     environment.filters.update(number=pages.number, clock=pages.clock, title_of=title_of)
     environment.filters.update(for_page=wording.for_page, marked=wording.marked, excerpt=wording.excerpt)
     environment.globals.update(address=address, definitions=DEFINITIONS, limit=LARGEST_UPLOAD, equal=wording.equal)
