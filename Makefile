@@ -14,7 +14,7 @@ test: lint  ## Style, types and the quick tests
 test-all: test drills  ## Those, and the slow drills
 
 drills: install
-	$(PYTEST) -m slow
+	$(PYTEST) -m slow --timeout 1800
 
 lint: install
 	$(BIN)/ruff check .

@@ -12,6 +12,7 @@ import pytest
 from mediadialog.suggestion.serving import promoted
 from mediadialog.workspace.outputs import remove
 from mediadialog.workspace.paths import PACKAGE, Workspace
+from mediadialog.workspace.processes import scripts_folder
 from tests.tiny import cli, command, git, make_workspace, repro, set_parameters
 
 
@@ -77,9 +78,13 @@ def test_experiments_run_apart_or_queued_and_only_a_normal_run_promotes(workspac
     git("add", "-A", cwd=workspace)
     git("commit", "-qm", "First run", cwd=workspace)
     served, change = promoted(Workspace(workspace)), "+generators.base.seed={}".format
+    # DVC starts the queue's worker as plain `dvc`, and waits for it for ever if there is none.
+    activated = os.environ | {"PATH": f"{scripts_folder()}{os.pathsep}{os.environ['PATH']}"}
 
     for arguments in (["--temp", "-S", change(1)], ["--queue", "-S", change(2)], ["--run-all"], ["-S", change(1)]):
-        done = command("dvc", "exp", "run", *arguments, cwd=workspace)
+        done = command(
+            "dvc", "exp", "run", *arguments, cwd=workspace, env=activated if "--run-all" in arguments else None
+        )
         assert "Running stage 'train@plain'" not in done.stdout
     assert "Success" in command("dvc", "queue", "status", cwd=workspace).stdout
     assert promoted(Workspace(workspace)) == served
