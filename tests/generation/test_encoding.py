@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.dialogs import Dialog, make_dialogs
 from mediadialog.generation.encoding import Encoder, Segment
+from mediadialog.generation.heads import discourse_labels
 from mediadialog.generation.kinds import QuestionTypes
 from mediadialog.training.pretrained import load_tokenizer
 from tests.tiny import dialog
@@ -103,9 +104,31 @@ def test_kinds_are_given_to_half_of_the_training_targets_and_to_no_others(sample
         ["polar"], {e.id: {n: {"polar": False} for n, t in enumerate(e.turns) if "?" in t.text} for e in sample}
     )
     held_out, training = make_dialogs(sample, {}, config, types), make_dialogs(sample, {}, config, types, training=True)
-    requests = [request for made in training for request in made.requests.values()]
+    requests = [request for made in training for request in made.requests.values() if request != "lead-in"]
     assert not any(made.requests for made in held_out)
     assert len(requests) / sum(len(made.targets) for made in held_out) == pytest.approx(0.5, abs=0.06)
     assert set(requests) == {"statement", "question", "question, open"}
     assert {made.turns[n].role for made in held_out for n in made.targets} == {"host"}
     assert {made.turns[n].role for made in training for n in made.targets} == {"host", "guest"}
+
+
+@pytest.mark.parametrize(
+    ("turn", "lines"),
+    [
+        ("It fell. Was it old? Who paid? Go on.", "(lead-in): It fell. Was it old?\nHost (question): Who paid? Go on."),
+        ("It fell. You paid. Right?", "(lead-in): It fell.\nHost (question): You paid. Right?"),
+        ("It fell. So did you pay", "(lead-in): It fell.\nHost (question): So did you pay"),
+        ("Did Mr. Lee pay?", "(question): Did Mr. Lee pay?"),
+    ],
+)
+def test_a_cue_stands_directly_before_the_question(tokenizer, monkeypatch, turn, lines):
+    monkeypatch.setattr("mediadialog.generation.kinds.stable_fraction", lambda *parts: 0)
+    config = GeneratorConfig(links="none", labels="labelled", requests=True)
+    episode, types = dialog("d", ["a", "b", "c", "d", turn, "e", turn, "f", "g"]), {"d": {4: {}, 6: {}}}
+    dialogs = make_dialogs([episode], {}, config, QuestionTypes([], types), training=True)
+    encoded = Encoder(tokenizer, config).encode(dialogs)
+    text = tokenizer.decode(encoded.sequences.tokens["ids"])
+    assert text.endswith(f"Guest: d\nHost {lines}\nGuest: e\nHost {lines}\n")
+    patterns = discourse_labels(dialogs, encoded.targets, []).patterns.tolist()
+    assert [pattern for pattern in patterns if pattern != [-1] * 3] == [[1, 0, 1], [1, 0, 0]]
+    assert make_dialogs([episode], {}, config, QuestionTypes([], types))[0].turns == episode.turns

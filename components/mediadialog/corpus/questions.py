@@ -7,6 +7,8 @@ The patterns keep to what both Python's and Polars' regular expressions accept.
 import re
 from collections.abc import Iterable
 
+from mediadialog.corpus.sentences import split_sentences
+
 _AUXILIARY = r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|have|had)(?:n['’]t)?|won['’]t|can['’]t"
 _WH = r"(?:what|how|why|when|where|who|whom|whose|which)"
 # Bounded, or a long run of them would be read again from each of its words.
@@ -27,6 +29,7 @@ QUESTION_BY_WORD_ORDER = "(?i)" + "|".join(
     ]
 )
 _BY_WORD_ORDER = re.compile(QUESTION_BY_WORD_ORDER)
+_FEWEST_WORDS = 3
 
 
 def is_punctuated(texts: Iterable[str]) -> bool:
@@ -36,3 +39,17 @@ def is_punctuated(texts: Iterable[str]) -> bool:
 
 def holds_question(text: str, *, punctuated: bool = True) -> bool:
     return "?" in text if punctuated else bool(_BY_WORD_ORDER.search(text))
+
+
+def is_tag(sentence: str) -> bool:
+    """A tag, such as "Right?", makes a question of the sentence before it."""
+    return "?" in sentence and len(sentence.split()) < _FEWEST_WORDS and not sentence.lower().startswith(("wh", "how"))
+
+
+def split_at_question(turn: str) -> tuple[str, str]:
+    """What leads up to a turn's last question, which is the one that a labeller types, and the rest."""
+    sentences, punctuated = split_sentences(turn), is_punctuated([turn])
+    start = max((n for n, text in enumerate(sentences) if holds_question(text, punctuated=punctuated)), default=0)
+    if start and is_tag(sentences[start]):
+        start -= 1
+    return " ".join(sentences[:start]), " ".join(sentences[start:])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from mediadialog.corpus.questions import holds_question
+from mediadialog.corpus.questions import holds_question, is_tag
 from mediadialog.corpus.sentences import split_sentences
 from mediadialog.discourse.labeller import Labeller
 from mediadialog.discourse.records import Exchange, exchanges_in
@@ -14,7 +14,6 @@ from mediadialog.discourse.records import Exchange, exchanges_in
 # Read alone, a sentence must have this chance of asking. "How are you?" does not.
 _LEAST_CHANCE = 0.5
 _REQUEST = re.compile(r"(?i)(?:\w+,? ){0,2}(?:explain|describe|talk|(?:tell|walk|take|give|help|remind) (?:me|us))\b")
-_FEWEST_WORDS = 3
 _MOST_SENTENCES = 12
 
 
@@ -59,8 +58,7 @@ def _asking(turn: str, spans: Sequence[Span], chances: Sequence[float]) -> list[
     found: list[Span] = []
     for span, chance in zip(spans, chances, strict=True):
         text = turn[span.start : span.end]
-        if holds_question(text) and len(text.split()) < _FEWEST_WORDS and not text.lower().startswith(("wh", "how")):
-            # A tag, such as "Right?", makes a question of the sentence before it.
+        if is_tag(text):
             before = next((earlier for earlier in spans if earlier.end + 1 == span.start), span)
             found = [*(earlier for earlier in found if earlier.end != before.end), Span(before.start, span.end)]
         elif chance >= _LEAST_CHANCE and _is_phrased_to_ask(text):

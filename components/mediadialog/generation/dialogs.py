@@ -1,13 +1,14 @@
 """A dialog as a generator gets it, and the targets that it is scored on."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from mediadialog.corpus.questions import split_at_question
 from mediadialog.corpus.records import Episode, Turn
 from mediadialog.corpus.targets import target_turns
 from mediadialog.generation.config import GeneratorConfig
-from mediadialog.generation.kinds import QuestionKind, QuestionTypes, training_requests
+from mediadialog.generation.kinds import LEAD_IN, QuestionKind, QuestionTypes, training_requests
 from mediadialog.retrieval.links import Link
 
 
@@ -56,9 +57,28 @@ def make_dialogs(
             guests = [index for index, turn in enumerate(episode.turns) if index and turn.role == "guest"]
             targets = sorted([*targets, *guests])
         grounding = grounding_texts(links.get(episode.id, ()), config)
-        dialogs.append(
-            Dialog(
-                id=episode.id, turns=episode.turns, targets=targets, grounding=grounding, requests=requests, types=kinds
-            )
+        dialog = Dialog(
+            id=episode.id, turns=episode.turns, targets=targets, grounding=grounding, requests=requests, types=kinds
         )
+        dialogs.append(_with_lead_ins(dialog) if requests else dialog)
     return dialogs
+
+
+def _with_lead_ins(dialog: Dialog) -> Dialog:
+    """A requested question's preamble becomes a turn of its own, so that the cue stands right before the question."""
+    turns, places, lead_ins = list[Turn](), list[int](), dict[int, str]()
+    for index, turn in enumerate(dialog.turns):
+        requested = index in dialog.requests and index in dialog.types
+        preamble, rest = split_at_question(turn.text) if requested else ("", turn.text)
+        if preamble:
+            lead_ins[len(turns)] = LEAD_IN
+            turns.append(turn._replace(text=preamble))
+        places.append(len(turns))
+        turns.append(turn._replace(text=rest))
+    return replace(
+        dialog,
+        turns=turns,
+        targets=sorted([*lead_ins, *(places[index] for index in dialog.targets)]),
+        requests=lead_ins | {places[index]: request for index, request in dialog.requests.items()},
+        types={places[index]: kind for index, kind in dialog.types.items()},
+    )

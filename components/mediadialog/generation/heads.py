@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from mediadialog.corpus.questions import holds_question, is_punctuated
 from mediadialog.generation.dialogs import Dialog, Target
 from mediadialog.generation.encoding import UNSCORED, Encoded
+from mediadialog.generation.kinds import LEAD_IN
 from mediadialog.training.sequences import Batch, Sequences
 
 PATTERN_LENGTH = 3
@@ -37,7 +38,9 @@ def discourse_labels(
     )
     for row, target in enumerate(targets):
         dialog, punctuated = by_id[target.episode]
-        triplet = dialog.turns[target.turn : target.turn + PATTERN_LENGTH]
+        triplet = list(dialog.turns[target.turn : target.turn + PATTERN_LENGTH])
+        if dialog.requests.get(target.turn + PATTERN_LENGTH - 1) == LEAD_IN:
+            triplet[-1] = dialog.turns[target.turn + PATTERN_LENGTH]
         if [turn.role for turn in triplet] == ["host", "guest", "host"]:
             labels.patterns[row] = [holds_question(turn.text, punctuated=punctuated) for turn in triplet]
         if kind := dialog.types.get(target.turn):

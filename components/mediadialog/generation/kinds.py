@@ -11,7 +11,7 @@ from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.tables import read_records
 
 QuestionKind = Mapping[str, bool]
-STATEMENT, QUESTION = "statement", "question"
+STATEMENT, LEAD_IN, QUESTION = "statement", "lead-in", "question"
 _OPPOSITES = {"polar": "open", "subjective": "factual", "combative": "friendly"}
 
 
