@@ -4,6 +4,7 @@ import tarfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from string import ascii_lowercase
 from typing import get_args
 
 import httpx
@@ -25,7 +26,7 @@ from mediadialog.workspace.tables import read_table, write_table
 from tests.loopback import wait_until
 from tests.tiny import ROOT, cli, repro, scope_of
 from tests.web import talks
-from tests.web.labelling import LABELS, judge_one
+from tests.web.labelling import LABELS, judge_one, label_truly
 
 
 def test_ten_raters_and_a_kill_lose_no_acknowledged_judgement(tmp_path, start):
@@ -51,7 +52,7 @@ def test_ten_raters_and_a_kill_lose_no_acknowledged_judgement(tmp_path, start):
         }
 
 
-def test_ratings_are_unblinded_rightly_and_never_follow_a_model_to_new_text(workspace, start):
+def test_ratings_and_labels_reach_the_report_and_never_follow_a_model_to_new_text(workspace, start):
     replies = workspace / "data/results/generators/plain/replies.parquet"
     rows, sides = read_table(replies).to_pydict(), []
 
@@ -61,18 +62,21 @@ def test_ratings_are_unblinded_rightly_and_never_follow_a_model_to_new_text(work
         return {"history": sides[-1], "fluency": sides[-1], "engagement": "tie"}
 
     with start(workspace) as server, httpx.Client(base_url=server.url) as client:
-        for _ in range(10):
-            judge_one(client, "x", "pair", prefer_gold, of=["plain", "gold"])
-        wait_until(lambda: len(read_export(workspace / "data/ratings/pairs.jsonl")) == 10)
+        for judge in ascii_lowercase:
+            judge_one(client, judge, "pair", prefer_gold, of=["plain", "gold"])
+        judge_one(client, "x", "link", {"relevance": "somewhat relevant"}, of=["retrieved"])
+        label_truly(client, "checker", 12)
     assert set(sides) == {"a", "b"}
     assert [row["shares"] for row in summarize_ratings(scope_of(workspace))["comparisons"]] == [[0, 1], [0, 1], [0, 0]]
     assert "Nobody has rated" in (workspace / "reports/index.html").read_text()
-    assert repro(workspace) == {"report"}
-    assert "plain against gold" in (workspace / "reports/index.html").read_text()
+    assert repro(workspace) == {"analyze", "report"}
+    for words in ("plain against gold", "Somewhat relevant", "1 coder (checker)"):
+        assert words in (workspace / "reports/index.html").read_text()
 
     remove(replies)
     write_table(replies, rows | {"reply": [f"{reply} again" for reply in rows["reply"]]})
-    assert summarize_ratings(scope_of(workspace)) == {"comparisons": [], "links": [], "outdated": 10}
+    summary = summarize_ratings(scope_of(workspace))
+    assert (summary["comparisons"], len(summary["links"]), summary["outdated"]) == ([], 1, 26)
 
 
 @pytest.mark.slow
@@ -102,7 +106,7 @@ def test_an_export_keeps_a_colleagues_rows_and_what_was_corrected_under_the_rele
     path, shown = tmp_path / "annotations.jsonl", {"episode": "e", "history": "", "question": "Why?"}
     for name in ("mine", "theirs", "mine again"):
         store = JudgementStore(tmp_path / f"{name}.sqlite")  # each has no count of its exports yet
-        store.record(store.show("training", shown), name.split()[0], LABELS)
+        store.record(store.show("training", shown, name), name.split()[0], LABELS)
         export_judgements(path, store, "training")
         path.write_text(path.read_text().replace("true", "false") if name == "mine" else path.read_text())
     assert [(row["labeller"], row["polar"]) for row in read_export(path)] == [("mine", False), ("theirs", True)]

@@ -1,12 +1,14 @@
 """What there is to rate in a workspace, in the order in which it is offered."""
 
-from collections.abc import Sequence
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, TypedDict
 
+from mediadialog.corpus.records import Turn
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.corpus.store import read_episodes
 from mediadialog.corpus.targets import opening_turns
 from mediadialog.judgements.scope import Scope
+from mediadialog.judgements.store import item_id
 from mediadialog.retrieval.links import read_links
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import read_json
@@ -15,19 +17,22 @@ from mediadialog.workspace.tables import read_records
 
 
 class Pair(TypedDict):
-    """`turns` holds each system's."""
+    """`turns` holds each system's, and `speakers` says who speaks in the history."""
 
     episode: str
     turn: int
     history: list[str]
+    speakers: list[str]
     grounding: list[str]
     turns: dict[str, str]
 
 
 class TopLink(TypedDict):
+    source: str
     episode: str
     title: str | None
     opening: list[str]
+    speakers: list[str]
     headline: str
     passage: str
 
@@ -60,15 +65,18 @@ def pairs(scope: Scope, names: Sequence[str]) -> list[Pair]:
     if len(set(names)) != 2 or not set(names) <= set(systems(scope)):
         raise InputError(f"Choose two different systems from {', '.join(systems(scope))}.")
     targets: dict[tuple[str, int], Pair] = {}
+    speakers = {e.id: _speakers(e.turns) for e in read_episodes(scope.workspace.data / "split", split="test")}
     for name in sorted(set(names) - {GOLD}):
         for row in read_records(scope.workspace.result("generators", name, "replies.parquet")):
-            blank = Pair(episode=row["episode"], turn=row["turn"], history=row["history"], grounding=[], turns={})
-            item = targets.setdefault((row["episode"], row["turn"]), blank)
+            episode, turn, history = row["episode"], row["turn"], row["history"]
+            before = speakers.get(episode, [])[turn - len(history) : turn]
+            blank = Pair(episode=episode, turn=turn, history=history, speakers=before, grounding=[], turns={})
+            item = targets.setdefault((episode, turn), blank)
             item["grounding"] = sorted({*item["grounding"], *row["grounding"]})
             item["turns"] |= {name: row["reply"]} | ({GOLD: row["gold"]} if GOLD in names else {})
     return [
         targets[key]
-        for key in sorted(targets, key=lambda key: stable_fraction("rate", *key))
+        for key in sorted(targets, key=lambda key: stable_fraction("rate", *sorted(names), *key))
         if len(targets[key]["turns"]) == 2
     ]
 
@@ -79,15 +87,17 @@ def link_sources(scope: Scope) -> list[str]:
 
 
 def links(scope: Scope, source: str) -> list[TopLink]:
-    """Each dialog with its top link. An item does not name its source, so one rating serves all that agree."""
+    """Each dialog with its top link. A rating is of one source, since the links that two share are the easy ones."""
     if source not in link_sources(scope):
         raise InputError(f"Choose links from {', '.join(link_sources(scope)) or 'a workspace that has run'}.")
     linked = read_links(scope.workspace.data / source).by_episode
     items: list[TopLink] = [
         {
+            "source": source,
             "episode": e.id,
             "title": e.title,
             "opening": [t.text for t in opening_turns(e.turns)],
+            "speakers": _speakers(opening_turns(e.turns)),
             "headline": link.title,
             "passage": link.passage,
         }
@@ -95,3 +105,12 @@ def links(scope: Scope, source: str) -> list[TopLink]:
         for link in linked.get(e.id, [])[:1]
     ]
     return sorted(items, key=lambda item: stable_fraction("rate", item["episode"]))
+
+
+def id_without_source(link: Mapping[str, Any]) -> str:
+    """What a rating of format 1 calls this link."""
+    return item_id("link", {name: value for name, value in link.items() if name != "source"})
+
+
+def _speakers(turns: Sequence[Turn]) -> list[str]:
+    return [turn.speaker if turn.speaker.lower() == turn.role else f"{turn.speaker} ({turn.role})" for turn in turns]

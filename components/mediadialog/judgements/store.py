@@ -22,6 +22,7 @@ CREATE TABLE IF NOT EXISTS judgements (
     answers TEXT NOT NULL,
     at TEXT NOT NULL
 );
+CREATE TABLE IF NOT EXISTS shown (judge TEXT NOT NULL, item TEXT NOT NULL REFERENCES items, PRIMARY KEY (judge, item));
 CREATE TABLE IF NOT EXISTS exports (task TEXT PRIMARY KEY, last_number INTEGER NOT NULL);
 CREATE INDEX IF NOT EXISTS by_judge ON judgements (judge, item);
 PRAGMA user_version = {FORMAT_VERSION};
@@ -39,8 +40,9 @@ class Change(NamedTuple):
 
 
 def item_id(task: Task, content: Mapping[str, Any]) -> str:
-    """From the exact text judged, so a judgement can never be attached to other text."""
-    return hashlib.sha256(json.dumps([task, content], sort_keys=True).encode()).hexdigest()[:24]
+    """From the exact text judged, so a judgement can never be attached to other text. `speakers` only caption it."""
+    text = {name: value for name, value in content.items() if name != "speakers"}
+    return hashlib.sha256(json.dumps([task, text], sort_keys=True).encode()).hexdigest()[:24]
 
 
 class JudgementStore:
@@ -53,12 +55,19 @@ class JudgementStore:
             check_format(database.execute("PRAGMA user_version").fetchone()[0], path)
             database.executescript(_SCHEMA)
 
-    def show(self, task: Task, content: Mapping[str, Any]) -> str:
+    def show(self, task: Task, content: Mapping[str, Any], judge: str) -> str:
         """Records what a judge is about to see, and returns its id."""
         identifier = item_id(task, content)
         with self._transaction() as database:
             database.execute("INSERT OR IGNORE INTO items VALUES (?, ?, ?)", (identifier, task, json.dumps(content)))
+            database.execute("INSERT OR IGNORE INTO shown VALUES (?, ?)", (judge, identifier))
         return identifier
+
+    def shown(self, task: Task, judge: str) -> dict[str, dict[str, Any]]:
+        """By id, whether or not they went on to judge it."""
+        query = "SELECT id, content FROM shown JOIN items ON id = item WHERE task = ? AND judge = ?"
+        with self._transaction() as database:
+            return {item: json.loads(content) for item, content in database.execute(query, (task, judge))}
 
     def item(self, identifier: str) -> tuple[Task, dict[str, Any]] | None:
         with self._transaction() as database:

@@ -61,8 +61,7 @@ def summarize_ratings(scope: Scope) -> Ratings:
             if (answers := answers_by_item(rows, criterion))
         ]
         counted |= current
-    for source in items.link_sources(scope) if links else ():
-        current = {item_id("link", item) for item in items.links(scope, source)}
+    for source, current in _rated_links(scope, {row["item"] for row in links}).items():
         if answers := answers_by_item((row for row in links if row["item"] in current), "relevance"):
             relevance.append({"source": source, **_tally(answers, items.RELEVANCE)})
         counted |= current
@@ -71,6 +70,26 @@ def summarize_ratings(scope: Scope) -> Ratings:
         "links": relevance,
         "outdated": sum(row["item"] not in counted for row in (*pairs, *links)),
     }
+
+
+def _rated_links(scope: Scope, rated: set[str]) -> dict[str, set[str]]:
+    """The items that count for each source.
+
+    A rating of format 1 names no source. It counts for those with its link that are known to have been rated, as one
+    is that alone has a rated link. Failing any, it counts for the first, which the page offers by default.
+    """
+    own: dict[str, set[str]] = {}
+    holders: dict[str, list[str]] = {}
+    for source in items.link_sources(scope) if rated else ():
+        links = items.links(scope, source)
+        own[source] = rated & {item_id("link", link) for link in links}
+        for item in rated & set(map(items.id_without_source, links)):
+            holders.setdefault(item, []).append(source)
+    known = {source for source in own if own[source] or [source] in holders.values()}
+    for item, sources in holders.items():
+        for source in known.intersection(sources) or sources[:1]:
+            own[source].add(item)
+    return own
 
 
 def _tally(answers: Sequence[dict[str, Any]], choices: Sequence[str]) -> Tally:

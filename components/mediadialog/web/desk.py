@@ -1,12 +1,13 @@
 """Hands out what there is to judge, and takes judgements of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, StrictBool, StringConstraints
 
 from mediadialog.findings.queues import training_queue, validation_queue
 from mediadialog.judgements import items
+from mediadialog.judgements.blinding import blind_pairs
 from mediadialog.judgements.exports import LABELLING, Judged, Row, key_of
 from mediadialog.judgements.store import Task
 from mediadialog.parameters import load_parameters
@@ -37,6 +38,15 @@ class Judgement(BaseModel):
     answers: dict[str, StrictBool | str | None] | None
 
 
+class _Work(NamedTuple):
+    """One judge's. `withheld` counts the items that would not be blind for them."""
+
+    queue: dict[str, Row]
+    own: dict[str, Judged]
+    withheld: int
+    warning: str | None
+
+
 class Desk:
     def __init__(self, study: LiveStudy) -> None:
         self.study, self._archive = study, study.archive
@@ -44,8 +54,7 @@ class Desk:
 
     def offer(self, sitting: Sitting) -> dict[str, Any]:
         """The first item that the judge has yet to finish, or the one named, with its neighbours among their own."""
-        task, queue = sitting.task, self._queue(sitting)
-        own, warning = self._own(sitting)
+        task, (queue, own, withheld, warning) = sitting.task, self._work(sitting)
         done = {key for key, judged in own.items() if key in queue and _is_whole(sitting, judged, queue[key])}
         front = next((key for key in queue if key not in done), None)
         key = sitting.key if sitting.key in own else front
@@ -53,7 +62,7 @@ class Desk:
         place = trail.index(key) if key in trail else len(trail)
         offer: dict[str, Any] = {"done": len(done), "total": len(queue), "item": None, "warning": warning}
         offer |= {"previous": trail[place - 1] if place else None, "revisited": place < len(trail)}
-        offer |= {"following": trail[place + 1] if place + 1 < len(trail) else None}
+        offer |= {"following": trail[place + 1] if place + 1 < len(trail) else None, "withheld": withheld}
         if key is None:
             return offer
         content = queue.get(key) or own[key].content
@@ -61,13 +70,13 @@ class Desk:
             offer["turns"] = [content["turns"][name] for name in answers.sides(key, sitting.judge, content)]
         offer |= {"key": key, "questions": answers.questions_for(task, content, sitting.ask)}
         offer["answers"] = answers.as_given(task, own[key]) if key in own else {}
-        return {**content, **offer, "item": self._archive.store.show(task, content)}
+        return {**content, **offer, "item": self._archive.store.show(task, content, sitting.judge)}
 
     def listing(self, sitting: Sitting) -> list[dict[str, Any]]:
         """The judge's own, the latest first."""
         return [
             {"key": key, "text": _summary(judged.content), "answers": answers.as_given(sitting.task, judged)}
-            for key, judged in reversed(self._own(sitting)[0].items())
+            for key, judged in reversed(self._work(sitting).own.items())
         ]
 
     def record(self, judgement: Judgement) -> str | None:
@@ -79,11 +88,17 @@ class Desk:
         self._archive.store.record(judgement.item, judgement.judge, kept)
         return self._archive.holdings(task).warning
 
-    def _own(self, sitting: Sitting) -> tuple[dict[str, Judged], str | None]:
+    def _work(self, sitting: Sitting) -> _Work:
         """A rating of other text than today's is of no use, but any label may yet be trained on."""
-        queue, (judged, warning) = self._queue(sitting), self._archive.holdings(sitting.task)
-        own = (each for each in judged if each.judge == sitting.judge)
-        return {each.key: each for each in own if sitting.task in LABELLING or each.key in queue}, warning
+        task, whole, (judged, warning) = sitting.task, self._queue(sitting), self._archive.holdings(sitting.task)
+        queue, own = whole, {each.key: each for each in judged if each.judge == sitting.judge}
+        if task == "pair":
+            seen = self._archive.store.shown(task, sitting.judge) | {key: each.content for key, each in own.items()}
+            queue = blind_pairs(whole, seen)
+        elif task == "link":
+            queue = _with_sourceless(whole, own)
+        own = {key: each for key, each in own.items() if task in LABELLING or key in queue}
+        return _Work(queue, own, len(whole) - len(queue), warning)
 
     def _queue(self, sitting: Sitting) -> dict[str, Row]:
         task, root = sitting.task, self.study.folder.root
@@ -115,6 +130,17 @@ class Desk:
             return validation_queue(opened.whole.exchanges, reserved_only="training" in self._archive.exports)
         thresholds = {kind: labeller.card.thresholds[kind] for kind in labeller.card.kinds}
         return training_queue(opened.whole.exchanges, thresholds, opened.sample.votes)
+
+
+def _with_sourceless(links: Mapping[str, Row], own: Mapping[str, Judged]) -> dict[str, Row]:
+    """A link that the judge rated in format 1, which named no source, stays the item that it was."""
+    earlier = {each.content.get("episode") for each in own.values() if "source" not in each.content}
+    queue = {}
+    for key, link in links.items():
+        if link["episode"] in earlier and (old := items.id_without_source(link)) in own:
+            key, link = old, own[old].content | {"speakers": link["speakers"]}
+        queue[key] = link
+    return queue
 
 
 def _is_whole(sitting: Sitting, judged: Judged, content: Row) -> bool:

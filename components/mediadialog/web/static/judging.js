@@ -34,7 +34,7 @@ export function judge({ describe, applies = () => true, changed = () => {} }) {
     [$("#back").disabled, $("#forward").disabled] = [!item.previous, !item.revisited];
     Object.assign($("#warning"), { textContent: item.warning, hidden: !item.warning });
     list();
-    if (!item.item) return `All ${item.total} are done.`;
+    if (!item.item) return `All ${item.total} are done.${item.withheld ? ` Another ${item.withheld} would not be blind, since they share a turn with one that you have seen.` : ""}`;
     $("#item").replaceChildren(...describe(item));
     answering.show(item.questions, item.answers);
     for (const before of form.querySelectorAll(".history, p.host")) before.scrollTop = before.scrollHeight;
