@@ -9,7 +9,7 @@ import pytest
 from mediadialog import analyze
 from mediadialog.findings.result import read_analysis
 from mediadialog.reporting.analysis_page import Display
-from mediadialog.reporting.plots import dot_plot, line_plot
+from mediadialog.reporting.plots import change_plot, line_plot
 from mediadialog.statistics.bootstrap import Estimate
 from mediadialog.workspace.outputs import write_json
 from tests.findings.planted import read_rows, write_sample
@@ -46,7 +46,7 @@ def test_text_that_looks_like_a_formula_stays_text(to):
 
 def test_a_control_character_in_a_name_leaves_a_plot_valid():
     name = "a\x01\x1b\uffff<&b"
-    for plot in (dot_plot("a", {name: {name: Estimate(1)}}, name), line_plot("b", {name: [(0, 1)]}, name, name)):
+    for plot in (change_plot("a", {name: Estimate(1)}, name), line_plot("b", {name: [(0, 1)]}, name, name)):
         assert "a\ufffd\ufffd\ufffd<&b" in "".join(ElementTree.fromstring(plot.svg).itertext())
 
 

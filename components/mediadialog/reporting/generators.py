@@ -4,18 +4,40 @@ import math
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from mediadialog.evaluation.likelihood import best_row
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from mediadialog.evaluation.likelihood import LIKELIHOOD, overall
 from mediadialog.evaluation.results import Results
-from mediadialog.reporting.plots import Plot, dot_plot, line_plot
-from mediadialog.statistics.bootstrap import Estimate, estimate
+from mediadialog.generation.config import GeneratorConfig
+from mediadialog.reporting.plots import Plot, change_plot, line_plot
+from mediadialog.statistics.bootstrap import Estimate
+from mediadialog.statistics.paired import Change, paired_change
+from mediadialog.workspace.tables import read_table
 
 _EXAMPLES = 6
+_LEADING = 3
+_PLOTTED = 7
+
+
+class Programme(NamedTuple):
+    """`figure` is the reference row's, and `changes` are the leading rows' from it."""
+
+    dialogs: int
+    token_share: float
+    figure: float
+    changes: dict[str, Change]
 
 
 @dataclass(frozen=True)
 class GeneratorSection:
+    """`configs` has every row of params.yaml, and `results` those that have run. `programmes` is by episode."""
+
+    configs: Mapping[str, GeneratorConfig]
     results: Mapping[str, Results]
+    programmes: Mapping[str, str]
 
     @cached_property
     def estimates(self) -> dict[str, dict[str, Estimate]]:
@@ -23,16 +45,36 @@ class GeneratorSection:
 
     @cached_property
     def gold(self) -> dict[str, Estimate]:
-        return next(iter(self.results.values())).gold_estimates()
+        return next(iter(self.results.values())).gold_estimates() if self.results else {}
 
     @cached_property
+    def ranked(self) -> list[str]:
+        """By dev bits per byte, and without the oracle rows if there are others."""
+        names = [name for name in self.results if not self._is_oracle(name)] or list(self.results)
+        return sorted(names, key=lambda name: overall("bits_per_byte", self.scores(name, "dev")))
+
+    @property
     def best(self) -> str:
-        """By dev bits per byte, among the causal rows if there are any."""
-        names = [name for name in self.results if not self._is_oracle(name)] or self.results
-        return best_row({name: self.results[name].folder for name in names})
+        return self.ranked[0]
+
+    @property
+    def leading(self) -> list[str]:
+        return self.ranked[:_LEADING]
+
+    @property
+    def reference(self) -> str:
+        """The first untuned row, or else the first."""
+        return min(self.results, key=lambda name: self.configs[name].epochs > 0)
+
+    @property
+    def hardly_asks(self) -> bool:
+        rate, hosts = (found["question_rate"].value or 0 for found in (self.estimates[self.best], self.gold))
+        return rate < hosts / 2
 
     def label(self, name: str) -> str:
-        return f"{name} (oracle)" if self._is_oracle(name) else name
+        marks = {"own-story": " (leak)", "unrelated": " (control)"}
+        links = self.configs[name].links if name in self.configs else "none"
+        return name + marks.get(links, " (oracle)" if self._is_oracle(name) else "")
 
     def _is_oracle(self, name: str) -> bool:
         return name in self.results and self.results[name].summary["protocol"] == "oracle"
@@ -40,45 +82,73 @@ class GeneratorSection:
     def named_in(self, published: Container[str]) -> list[str]:
         return [name for name in self.results if name.removesuffix("-oracle") in published]
 
-    def change(self, name: str, reference: str, metric: str = "bits_per_byte") -> Estimate:
-        """In percent, with both rows resampled over the same dialogs."""
-        return estimate(100 * (self.results[name].draws[metric] / self.results[reference].draws[metric] - 1))
+    def scores(self, name: str, part: str = "test") -> pa.Table:
+        table = read_table(self.results[name].folder / f"{part}_scores.parquet")
+        return table.select(["episode", "loss", "tokens", "bytes"])
+
+    def metric_for(self, *names: str) -> str:
+        """Perplexities compare only within one tokenizer."""
+        return "perplexity" if len({self.configs[name].base for name in names}) == 1 else "bits_per_byte"
+
+    def change(self, name: str, reference: str, metric: str, parts: tuple[str, str] = ("test", "test")) -> Change:
+        return paired_change(self.scores(reference, parts[1]), self.scores(name, parts[0]), LIKELIHOOD[metric])
+
+    def ungrounded_twin(self, name: str) -> str | None:
+        """The row that is the same but for its documents. Labels change nothing unless another setting reads them."""
+        apart = {"links", "labels", "grounding", "grounding_tokens"}
+        same = self.configs[name].model_dump(exclude=apart)
+        bare = (other for other in self.results if self.configs[other].links == "none" and other != name)
+        return next((other for other in bare if self.configs[other].model_dump(exclude=apart) == same), None)
+
+    @cached_property
+    def by_programme(self) -> dict[str, Programme]:
+        """The one with the most test tokens comes first."""
+        metric, found = self.metric_for(self.reference, *self.leading), {}
+        scores = {name: self.scores(name) for name in (self.reference, *self.leading)}
+        for programme in sorted(set(self.programmes.values())):
+            episodes = [episode for episode, its in self.programmes.items() if its == programme]
+            tables = {name: table.filter(pc.field("episode").isin(episodes)) for name, table in scores.items()}
+            if len(before := tables.pop(self.reference)):
+                found[programme] = Programme(
+                    dialogs=len(before["episode"].unique()),
+                    token_share=before["tokens"].to_numpy().sum() / scores[self.reference]["tokens"].to_numpy().sum(),
+                    figure=overall(metric, before),
+                    changes={row: paired_change(before, to, LIKELIHOOD[metric]) for row, to in tables.items()},
+                )
+        return dict(sorted(found.items(), key=lambda item: -item[1].token_share))
 
     def figures(self) -> dict[str, object]:
         rows = {
             name: {"protocol": self.results[name].summary["protocol"]} | flat_figures(estimates)
             for name, estimates in self.estimates.items()
         }
-        return {"generators": rows, "gold": flat_figures(self.gold)}
+        return {"best": self.best if rows else None, "generators": rows, "gold": flat_figures(self.gold)}
 
-    def likelihood_plot(self) -> Plot:
-        rows = {self.label(name): estimates["bits_per_byte"] for name, estimates in self.estimates.items()}
-        return dot_plot("bits-per-byte", {"": rows}, "Test bits per byte (lower is better)")
+    def changes_plot(self) -> Plot | None:
+        if not (names := [name for name in self.ranked if name != self.reference][:_PLOTTED]):
+            return None
+        metric = self.metric_for(self.reference, *names)
+        changes = {self.label(name): self.change(name, self.reference, metric).percent for name in names}
+        return change_plot("changes", changes, f"Change in test {metric.replace('_', ' ')}, %")
 
     def curves_plot(self) -> Plot | None:
-        lines = {
-            self.label(name): [(point["epoch"], math.exp(point["dev_loss"])) for point in curve]
-            for name, results in self.results.items()
-            if (curve := results.summary["training"]["curve"])
-        }
+        """One epoch of every row makes no curve."""
+        lines = {}
+        for name in self.ranked[:_PLOTTED]:
+            if len(curve := self.results[name].summary["training"]["curve"]) > 1:
+                lines[self.label(name)] = [(point["epoch"], math.exp(point["dev_loss"])) for point in curve]
         return line_plot("learning-curves", lines, "Epoch", "Dev perplexity") if lines else None
 
     def examples(self) -> list[dict[str, object]]:
-        """The first target of each of some dialogs, chosen without looking at any reply."""
-        replies = {
-            name: {(r["episode"], r["turn"]): r for r in results.replies()} for name, results in self.results.items()
-        }
-        firsts: dict[str, tuple[str, int]] = {}
-        for key in next(iter(replies.values())):
-            firsts.setdefault(key[0], key)
-        return [
-            {
-                **next(iter(replies.values()))[key],
-                "grounding": next((rows[key]["grounding"] for rows in replies.values() if rows[key]["grounding"]), []),
-                "replies": {self.label(name): rows[key]["reply"] for name, rows in replies.items()},
-            }
-            for key in list(firsts.values())[:_EXAMPLES]
-        ]
+        """The first target of each of some dialogs, chosen without looking at any reply, with each row's turn."""
+        turns: dict[tuple[str, int], dict[str, object]] = {}
+        for name, results in self.results.items():
+            for written in results.replies():
+                turns.setdefault((written["episode"], written["turn"]), {})[name] = written
+        firsts: dict[str, dict[str, object]] = {}
+        for (episode, _), by_row in turns.items():
+            firsts.setdefault(episode, by_row)
+        return list(firsts.values())[:_EXAMPLES]
 
 
 def flat_figures(estimates: Mapping[str, Estimate]) -> dict[str, object]:

@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from mediadialog.statistics.bootstrap import Estimate
+from mediadialog.statistics.paired import Change
 
 
 def number(value: float | None, digits: int = 0, scale: float = 1) -> str:
@@ -21,6 +22,17 @@ def interval(estimate: Estimate | None, digits: int = 1, scale: float = 1) -> Ma
     return Markup('{} <span class="interval">{} to {}</span>').format(
         *(number(v, digits, scale) for v in (value, low, high))
     )
+
+
+def signed(percent: float | None) -> str:
+    return ("+" if percent and percent > 0 else "") + number(percent, 1)
+
+
+def change(found: Change | None) -> Markup:
+    value, low, high = found.percent if found else Estimate(None)
+    if low is None:
+        return Markup.escape(signed(value))
+    return Markup('{} <span class="interval">{} to {}</span>').format(*map(signed, (value, low, high)))
 
 
 def clock(seconds: float | None) -> str:
@@ -45,6 +57,7 @@ def environment_of(package: str) -> Environment:
 def _environment() -> Environment:
     environment = environment_of("mediadialog.reporting")
     environment.filters.update(number=number, interval=interval, clock=clock, ending=ending, suffixed=operator.add)
+    environment.filters.update(signed=signed, change=change)
     return environment
 
 

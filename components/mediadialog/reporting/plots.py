@@ -28,6 +28,8 @@ _STYLE: Any = {
     "svg.hashsalt": "mediadialog",  # the same data gives the same file
     "text.parse_math": False,  # a $ in a name stays a $
 }
+# At this size a plot fits a phone whole, and its text is 11 px high there.
+_PHONE_WIDTH, _PHONE_POINTS, _LONGEST_NAME = 4.2, 10, 22
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -61,39 +63,39 @@ def shortened(name: str, length: int) -> str:
     return name if len(name) <= length else f"{name[: length - 1]}…"
 
 
-def dot_plot(
-    name: str, panels: Mapping[str, Mapping[str, Estimate]], label: str, *, scale: float = 1, from_zero: bool = False
-) -> Plot:
-    """Panels side by side, each with a dot and its interval for the same rows."""
-    rows = list(next(iter(panels.values())))
-    with drawing(2.6 + 1.9 * max(len(panels), 1.6), 0.95 + 0.25 * len(rows)) as figure:
-        grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-        for index, (axes, (title, estimates)) in enumerate(zip(grid, panels.items(), strict=True)):
-            colour = COLOURS[index % len(COLOURS)]
-            for place, (value, low, high) in enumerate(estimates.values()):
-                if low is not None and high is not None:
-                    axes.plot([low * scale, high * scale], [place, place], color=colour, linewidth=1.2)
-                if value is not None:
-                    axes.plot(value * scale, place, "o", color=colour, markersize=4.5, clip_on=False)
-            axes.set(title=title, xlabel=label, ylim=(len(rows) - 0.4, -0.6))
-            axes.set_xlim(left=0 if from_zero else None)
-            axes.grid(axis="x")
-            axes.tick_params(axis="y", length=0)
-        grid[0].set_yticks(range(len(rows)), [shortened(row, 40) for row in rows])
+def change_plot(name: str, changes: Mapping[str, Estimate], label: str) -> Plot:
+    """A dot and its interval for each row, against a line at no change."""
+    with drawing(_PHONE_WIDTH, 0.9 + 0.26 * len(changes)) as figure:
+        axes = figure.subplots()
+        for place, (value, low, high) in enumerate(changes.values()):
+            if low is not None and high is not None:
+                axes.plot([low, high], [place, place], color=COLOURS[0], linewidth=1.2)
+            if value is not None:
+                axes.plot(value, place, "o", color=COLOURS[0], markersize=4.5)
+        axes.axvline(0, color=COLOURS[-1], linewidth=0.8)
+        axes.set_ylim(len(changes) - 0.4, -0.6)
+        axes.set_yticks(range(len(changes)), [shortened(row, _LONGEST_NAME) for row in changes])
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5]))
+        axes.grid(axis="x")
+        axes.tick_params(labelsize=_PHONE_POINTS)
+        axes.tick_params(axis="y", length=0)
+        figure.supxlabel(label, fontsize=_PHONE_POINTS)
         return finish(figure, name)
 
 
 def line_plot(name: str, lines: Mapping[str, Sequence[tuple[float, float]]], x_label: str, y_label: str) -> Plot:
-    with drawing(5.6, max(2.6, 0.2 * len(lines))) as figure:
+    with drawing(_PHONE_WIDTH, 2.5 + 0.11 * len(lines)) as figure:
         axes = figure.subplots()
         for index, (label, points) in enumerate(lines.items()):
             style: dict[str, Any] = {
                 "color": COLOURS[index % len(COLOURS)],
                 "marker": MARKERS[(index + index // len(MARKERS)) % len(MARKERS)],
             }
-            axes.plot(*zip(*points, strict=True), label=label, markersize=4, linewidth=1.2, **style)
-        axes.set(xlabel=x_label, ylabel=y_label)
+            axes.plot(*zip(*points, strict=True), label=shortened(label, _LONGEST_NAME), markersize=4, **style)
+        axes.set_xlabel(x_label, fontsize=_PHONE_POINTS)
+        axes.set_ylabel(y_label, fontsize=_PHONE_POINTS)
+        axes.tick_params(labelsize=_PHONE_POINTS)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.grid(axis="y")
-        figure.legend(loc="outside right upper")
+        figure.legend(loc="outside lower center", ncols=2, fontsize=_PHONE_POINTS, columnspacing=1, handlelength=1.2)
         return finish(figure, name)

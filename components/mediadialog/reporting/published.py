@@ -4,7 +4,8 @@ EMNLP: Majumder, Li, Ni and McAuley (2020), "Interview: Large-scale Modeling of 
 Patterns and Knowledge Grounding". arXiv: the same authors' 2020 preprint that introduced the corpus.
 """
 
-# EMNLP Table 2: F1 for polar, subjective and combative.
+# EMNLP Table 2: F1, in the order of `question_kinds`.
+question_kinds = ("polar", "subjective", "combative")
 question_types = {
     "mlp": (55.61, 50.87, 48.91),
     "cnn": (68.20, 53.91, 57.19),
@@ -44,10 +45,13 @@ speaker_models = {
     "speaker-gpt2": (17.3, 12.04, None, 21.3, 59.4, 47.37, 0.3344, 0.481),
 }
 
-# arXiv Table 2: perplexity on INTERVIEW, DailyDialog and CALLHOME.
+# arXiv Table 2: perplexity, by the corpus tuned on and then by the one scored. Switchboard may stand in for CALLHOME.
 cross_domain = {
-    "gpt2": (35.20, 57.19, 137.21),
-    "interviews": (17.77, 32.85, 51.40),
-    "dailydialog": (50.05, 11.63, 82.67),
-    "callhome": (None, 33.30, 28.19),
+    row: {"interviews": interviews, "dailydialog": daily, "callhome": calls, "switchboard": calls}
+    for row, (interviews, daily, calls) in {
+        "gpt2": (35.20, 57.19, 137.21),
+        "interviews": (17.77, 32.85, 51.40),
+        "dailydialog": (50.05, 11.63, 82.67),
+        **dict.fromkeys(("callhome", "switchboard"), (None, 33.30, 28.19)),
+    }.items()
 }
