@@ -3,9 +3,9 @@
 import itertools
 
 from mediadialog.cli import main
-from mediadialog.suggestion.suggester import Suggester
+from mediadialog.suggestion.row_suggester import RowSuggester
 
-_sample, _words = Suggester.sample, (f"thing{number}" for number in itertools.count())
+_sample, _words = RowSuggester.sample, (f"thing{number}" for number in itertools.count())
 
 
 def asking(*arguments):
@@ -14,5 +14,5 @@ def asking(*arguments):
 
 
 if __name__ == "__main__":
-    Suggester.sample = asking
+    RowSuggester.sample = asking
     main()

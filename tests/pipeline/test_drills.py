@@ -100,7 +100,7 @@ def test_push_pull_experiments_diffs_and_plots(workspace, tmp_path):
     command("dvc", "pull", cwd=clone)
     assert repro(clone) == {"promote"}
     (tmp_path / "talk.txt").write_text("Host: Why?\nGuest: Money.")
-    assert "Model: " in cli("suggest", tmp_path / "talk.txt", cwd=clone).stdout
+    assert "Model: " in cli("suggest", tmp_path / "talk.txt", "--model", "served", cwd=clone).stdout
 
     identity = {
         f"GIT_{who}_{what}": "test@example.org" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")

@@ -77,7 +77,7 @@ def test_all_that_it_stored_opens(old, monkeypatch):
     served = promoted(Workspace(old))
     assert Generator.load(served.generator).config == load_parameters(Workspace(old)).generators["mine"]
     Path("talk.txt").write_text("Host: Why?\nGuest: Money.")
-    assert mediadialog.suggest("talk.txt", kinds=["evasive"], count=1)["version"] == served.version
+    assert mediadialog.suggest("talk.txt", kinds=["evasive"], count=1, model="served")["version"] == served.version
     assert "perplexity" in (mediadialog.export(old.parent / "exported") / "README.md").read_text()
     assert "evasive" in mediadialog.label([{"question": "Is point 3 settled?"}])[0]
     assert "Noor H." in mediadialog.analyze("data/valid", by=["host_desk"]).tables()["questions"]["host"]

@@ -16,7 +16,7 @@ def export(folder: Path | str, *, model: str | None = None, workspace: Path | st
 
     Args:
         folder: Where. It must not hold anything yet.
-        model: A row of `generators`. By default the one that `suggest` uses.
+        model: A row of `generators`. By default the served one.
         workspace: By default, the one around the current folder.
     """
     target, served = Path(folder).resolve(), find_served(Workspace.find(workspace), model)

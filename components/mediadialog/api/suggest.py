@@ -1,30 +1,28 @@
 """`mediadialog suggest`: what the host might ask next."""
 
-import atexit
 import datetime
 import threading
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from mediadialog.corpus.records import Episode
+from mediadialog.generation.kinds import kind_word, parse_kind
 from mediadialog.generation.records import StoredGenerator
 from mediadialog.ingest.dates import read_date
 from mediadialog.ingest.options import ReadingOptions, documents_options
 from mediadialog.ingest.reading import Reading
 from mediadialog.ingest.speakers.labels import name_words
+from mediadialog.suggestion.choice import load_instructed, load_labeller, load_row, row_named
 from mediadialog.suggestion.records import Suggestions
-from mediadialog.suggestion.serving import Served, find_served
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.paths import Workspace
 
-if TYPE_CHECKING:
-    from mediadialog.suggestion.suggester import Suggester
-
 MOST_SUGGESTIONS = 20
 
-_loaded: dict[tuple[Served, str], "Suggester"] = {}
+Notes = Path | str | Sequence[Path | str]
+
 _one_at_a_time = threading.Lock()
 
 
@@ -39,55 +37,93 @@ def suggest(
     model: str | None = None,
     seed: int = 0,
     workspace: Path | str | None = None,
+    notes: Notes = (),
+    endpoint: str | None = None,
     **options: Unpack[ReadingOptions],
 ) -> Suggestions:
-    """Next questions for the host, each with its type and the articles that the model was given.
+    """Next questions for the host, each with its kind, the words that it takes up, and its source if it has one.
 
     The model stays loaded, so later calls are quick.
 
     Args:
         path: The transcript so far, in any format.
-        host: Who asks: a speaker in the transcript, or a host whose manner the model has learned.
+        host: Who asks: a speaker in the transcript, or a host whose manner a workspace's model has learned.
         kinds: Words such as `open`, `polar`, `subjective`, `factual`, `combative` or `friendly`.
-        date: Only articles from before this day are used. By default the transcript's date, or today.
-        count: How many. Fewer come back if the model writes too few distinct questions.
-        model: A row of `generators`. By default the best causal one.
+        date: The interview's day. Later notes and articles are not used. By default the transcript's date, or today.
+        count: How many. Fewer come back if too few of the model's questions pass the checks.
+        model: `served` or a row of a workspace's `generators`, a name on the hub, a folder, or the endpoint's name for
+            a model. By default a small instruction-tuned model, which is downloaded once.
         seed: Another seed gives other suggestions.
-        workspace: By default, the one around the current folder.
+        workspace: Its articles serve as notes. By default the one around the current folder, if any.
+        notes: Files or folders of your own research.
+        endpoint: The address of an OpenAI-compatible server. The end of the conversation is sent to it.
     """
+    row = None if endpoint else row_named(model, workspace)
+    episode = read_conversation(path, host, voices=StoredGenerator.read(row.generator).hosts if row else (), **options)
+    *_, finished = suggest_as_ready(
+        episode,
+        kinds=kinds,
+        date=date,
+        count=count,
+        model=model,
+        seed=seed,
+        workspace=workspace,
+        notes=notes,
+        endpoint=endpoint,
+        **options,
+    )
+    return finished
+
+
+def suggest_as_ready(
+    episode: Episode,
+    *,
+    kinds: Sequence[str] = (),
+    date: datetime.date | str | None = None,
+    count: int = 5,
+    model: str | None = None,
+    seed: int = 0,
+    workspace: Path | str | None = None,
+    notes: Notes = (),
+    endpoint: str | None = None,
+    **options: Unpack[ReadingOptions],
+) -> Generator[Suggestions, None, None]:
+    """The result as it grows: empty once the model has loaded, then with one more each time. Close it to stop early."""
     if not 1 <= count <= MOST_SUGGESTIONS or seed < 0:
         raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS} suggestions, with a seed of 0 or more.")
     day = read_date(date, options.get("date_order"), place="--date")
     if date and day is None:
         raise InputError(f"Cannot read the date '{date}'. Write it as YYYY-MM-DD.")
-    found = Workspace.find(workspace)
-    served = find_served(found, model)
-    episode = _read_conversation(Path(path), host, StoredGenerator.read(served.generator).hosts, options)
     episode = replace(episode, date=day or episode.date or datetime.date.today())
+    paths = [Path(path) for path in ([notes] if isinstance(notes, Path | str) else notes)]
+    found = Workspace.find(workspace) if workspace else Workspace.around()
+    row = None if endpoint else row_named(model, workspace)
+    if row and paths:
+        raise InputError(f"The model {row.name} reads its workspace's articles, and no notes. Drop --notes or --model.")
     with _one_at_a_time:
-        return load_suggester(found, served).suggest(
-            episode, kinds=[kinds] if isinstance(kinds, str) else kinds, count=count, seed=seed
+        labeller = load_labeller(found, row)
+        kind = parse_kind([kinds] if isinstance(kinds, str) else kinds, labeller.card.kinds)
+        loaded = load_row(found, row) if found and row else load_instructed(model, endpoint, paths, found, options)
+        result = Suggestions(
+            model=loaded.name,
+            version=loaded.version,
+            protocol=loaded.protocol,
+            host=episode.host,
+            date=str(episode.date),
+            requested=[kind_word(*wanted) for wanted in kind.items()],
+            suggestions=[],
         )
+        yield result
+        for suggestion in loaded.suggest(episode, labeller, kind, count, seed):
+            result = result | {"suggestions": [*result["suggestions"], suggestion]}
+            yield result
 
 
-def load_suggester(workspace: Workspace, served: Served) -> "Suggester":
-    from mediadialog.suggestion.suggester import Suggester
-
-    key = (served, served.version)
-    if key not in _loaded:
-        _unload()
-        _loaded[key] = Suggester(workspace, served)
-    return _loaded[key]
-
-
-@atexit.register
-def _unload() -> None:
-    while _loaded:
-        _loaded.popitem()[1].close()
-
-
-def _read_conversation(path: Path, host: str | None, voices: Sequence[str], options: ReadingOptions) -> Episode:
-    episode, *others = Reading(**options).episodes(path)
+def read_conversation(
+    path: Path | str, host: str | None = None, *, voices: Sequence[str] = (), **options: Unpack[ReadingOptions]
+) -> Episode:
+    """`host` is a speaker, or one of the `voices` that a model knows, which then speaks the host's turns."""
+    episode, *others = Reading(**options).episodes(Path(path))
     if others:
         raise InputError(f"{path} holds {len(others) + 1} conversations. Give the one that is under way.")
     if not host:
@@ -95,4 +131,4 @@ def _read_conversation(path: Path, host: str | None, voices: Sequence[str], opti
     voice = next((name for name in voices if name_words(name) == name_words(host)), None)
     if voice and all(name_words(turn.speaker) != name_words(host) for turn in episode.turns):
         return replace(episode, turns=[t._replace(speaker=voice) if t.role == "host" else t for t in episode.turns])
-    return next(Reading(**(options | {"hosts": [host]})).episodes(path))
+    return next(Reading(**(options | {"hosts": [host]})).episodes(Path(path)))

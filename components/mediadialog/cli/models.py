@@ -1,7 +1,7 @@
-"""Commands that use a workspace's trained models."""
+"""Commands that use a generator."""
 
 from pathlib import Path
-from typing import Annotated, Unpack
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 import typer
 
@@ -11,7 +11,10 @@ from mediadialog.ingest.options import ReadingOptions
 from mediadialog.workspace.outputs import to_json
 from mediadialog.workspace.progress import note
 
-Model = Annotated[str | None, typer.Option(help="A row of `generators`. By default the best causal one.")]
+if TYPE_CHECKING:
+    from mediadialog.suggestion.records import Source
+
+_REASONS = {"answer": "Takes up", "unanswered": "Not answered", "notes": "From the notes"}
 
 
 @with_reading_options
@@ -26,36 +29,64 @@ def suggest(
         typer.Option(help="polar or open, subjective or factual, combative or friendly. May be repeated."),
     ] = None,
     date: Annotated[
-        str | None, typer.Option(help="Use articles from before this day. By default the transcript's, or today.")
+        str | None,
+        typer.Option(help="The interview's day: later articles are not used. By default the transcript's, or today."),
     ] = None,
     count: Annotated[int, typer.Option("--count", "-n", help="How many.")] = 5,
-    model: Model = None,
+    model: Annotated[
+        str | None,
+        typer.Option(help="`served` or a row of a workspace, a name on the hub, or a folder. By default a small one."),
+    ] = None,
+    notes: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Your research: a file or a folder. May be repeated.")
+    ] = None,
+    endpoint: Annotated[
+        str | None, typer.Option(metavar="URL", help="An OpenAI-compatible server. Its key is MEDIADIALOG_API_KEY.")
+    ] = None,
     seed: Annotated[int, typer.Option(help="Another seed gives other suggestions.")] = 0,
     **options: Unpack[ReadingOptions],
 ) -> None:
     """Suggest the host's next questions."""
     kinds = [word for given in kind or () for word in given.split(",")]
     result = mediadialog.suggest(
-        path, host=host, kinds=kinds, date=date, count=count, model=model, seed=seed, **options
+        path,
+        host=host,
+        kinds=kinds,
+        date=date,
+        count=count,
+        model=model,
+        seed=seed,
+        notes=notes or (),
+        endpoint=endpoint,
+        **options,
     )
     suggestions = result["suggestions"]
     if len(suggestions) < count:
-        note(
-            f"The model {result['model']} wrote {len(suggestions)} distinct, complete questions. "
-            "Another --seed may give more."
-        )
+        note(f"Questions that passed the checks: {len(suggestions)}. Another --seed may give more.")
     if as_json:
         print(to_json(result))
         return
     for number, suggestion in enumerate(suggestions, 1):
         mismatch = "" if suggestion["as_requested"] else "; not as requested"
         print(f"{number}. {suggestion['question']}\n   ({', '.join(suggestion['kinds'])}{mismatch})")
-    sources = suggestions[0]["sources"] if suggestions else []
-    print(f"\nModel: {result['model']} ({result['protocol']}). Articles given: {len(sources) or 'none'}.")
-    for source in sources:
-        print(f"- {source['title']} ({source['date']}) {source['url'] or ''}".rstrip())
+        if suggestion["takes_up"]:
+            print(f'   {_REASONS[suggestion["reason"]]}: "{suggestion["takes_up"]}"')
+            for source in suggestion["sources"]:
+                print(f"   Source: {_cited(source)}")
+    # A workspace's model is given the same articles for every question.
+    given = suggestions[0]["sources"] if suggestions and not suggestions[0]["takes_up"] else []
+    print(f"\nModel: {result['model']} ({result['protocol']}).{' Articles given:' * bool(given)}")
+    for source in given:
+        print(f"- {_cited(source)}")
 
 
-def export(folder: Annotated[Path, typer.Argument(metavar="DIR")], model: Model = None) -> None:
+def _cited(source: "Source") -> str:
+    return " ".join(filter(None, (source["title"], source["date"] and f"({source['date']})", source["url"])))
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    model: Annotated[str | None, typer.Option(help="A row of `generators`. By default the served one.")] = None,
+) -> None:
     """Export a generator for stock Transformers, with a model card."""
     print(mediadialog.export(folder, model=model))

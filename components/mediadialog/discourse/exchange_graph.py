@@ -14,6 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from mediadialog.discourse.attributes import REPLY_OUTPUTS
 from mediadialog.discourse.exchange_model import Floats, Shape
+from mediadialog.training.onnx_nodes import Nodes
 
 _SIDES = ("question", "reply")
 _WORDS = "encoder.embeddings.word_embeddings.weight"
@@ -48,18 +49,10 @@ def weights_of(graph: bytes) -> dict[str, Floats]:
     return stored
 
 
-class _Builder:
+class _Builder(Nodes):
     def __init__(self, shape: Shape) -> None:
+        super().__init__()
         self.shape = shape
-        self.nodes: list[onnx.NodeProto] = []
-
-    def add(self, operator: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"value{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
-        return output
-
-    def constant(self, value: Any) -> str:
-        return self.add("Constant", value=numpy_helper.from_array(np.array(value)))
 
     def embedded(self, side: str) -> str:
         words = self.add("Cast", self.add("Gather", _WORDS, f"{side}_ids"), to=TensorProto.FLOAT)

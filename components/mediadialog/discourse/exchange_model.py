@@ -1,6 +1,5 @@
 """A trained exchange model, as it is stored and run: in int8, by ONNX Runtime, without torch."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,7 +18,7 @@ from mediadialog.discourse.exchange_tokens import ExchangeTokenizer, ExchangeTok
 from mediadialog.discourse.records import Exchange
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_stamped_json, write_stamped_json
-from mediadialog.workspace.processes import core_count
+from mediadialog.workspace.processes import thread_count
 from mediadialog.workspace.progress import progress
 
 Floats = NDArray[np.float32]
@@ -76,7 +75,7 @@ class ExchangeModel:
 
         widths = {output.name: output.shape[0] for output in session.get_outputs()}
         found = [np.zeros((len(exchanges), widths[name]), np.float32) for name in names]
-        pool = ThreadPoolExecutor(workers := int(os.environ.get("OMP_NUM_THREADS") or core_count()))
+        pool = ThreadPoolExecutor(workers := thread_count())
 
         def chunks() -> Iterator[list[list[Floats]]]:
             """Only a few are submitted ahead, since an interpreter that is stopping waits for them all."""

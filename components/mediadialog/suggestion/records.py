@@ -1,15 +1,19 @@
-"""What `suggest` returns."""
+"""What `suggest` returns, and what passes between its planner and a writer."""
 
-from typing import TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, TypedDict
 
+from mediadialog.corpus.records import Episode
 from mediadialog.retrieval.config import LinkProtocol
+
+Reason = Literal["answer", "unanswered", "notes"]
 
 
 class Source(TypedDict):
     id: str
     title: str
     passage: str
-    date: str
+    date: str | None
     url: str | None
 
 
@@ -19,6 +23,8 @@ class Suggestion(TypedDict):
     kinds: list[str]
     as_requested: bool
     sources: list[Source]
+    takes_up: str
+    reason: Reason
 
 
 class Suggestions(TypedDict):
@@ -29,3 +35,31 @@ class Suggestions(TypedDict):
     date: str
     requested: list[str]
     suggestions: list[Suggestion]
+
+
+class Point(NamedTuple):
+    """Words that deserve a question."""
+
+    words: str
+    reason: Reason = "answer"
+    sources: Sequence[Source] = ()
+
+
+class Request(NamedTuple):
+    point: Point
+    kind: Mapping[str, bool]
+
+
+class Draft(NamedTuple):
+    """`likelihood` is the mean log probability of its tokens, or 0 where the writer does not say."""
+
+    text: str
+    likelihood: float = 0.0
+
+
+class Writer(Protocol):
+    name: str
+    version: str
+
+    def write(self, episode: Episode, requests: Sequence[Request], seed: int) -> list[Draft]:
+        """One draft for each request."""

@@ -1,4 +1,4 @@
-"""The served model: the one that `suggest` uses, kept where retraining cannot touch it."""
+"""The served model: the one that `suggest --model served` uses, kept where retraining cannot touch it."""
 
 import hashlib
 from pathlib import Path

@@ -64,3 +64,8 @@ def scripts_folder() -> Path:
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count() -> int:
+    """For a library that does not itself heed OMP_NUM_THREADS."""
+    return int(os.environ.get("OMP_NUM_THREADS") or core_count())

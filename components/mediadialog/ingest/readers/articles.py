@@ -1,6 +1,7 @@
 """Dated articles, from tables or saved story pages."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from mediadialog.corpus.records import Article, DateOrder
@@ -13,7 +14,7 @@ from mediadialog.ingest.readers.rows import Columns, cell_text
 from mediadialog.ingest.readers.walking import Walk
 from mediadialog.workspace.errors import InputError
 
-_COLUMNS = Columns(
+ARTICLE_COLUMNS = Columns(
     aliases={
         "title": ("title", "headline"),
         "date": ("date", "published", "publication date", "publish date", "published at", "pub date"),
@@ -23,24 +24,28 @@ _COLUMNS = Columns(
     },
     required=("title", "date"),
 )
+_PERHAPS_UNDATED = replace(ARTICLE_COLUMNS, required=("title",))
 
 
-def read_articles(paths: Sequence[Path], ledger: Ledger, order: DateOrder | None = None) -> Iterator[Article]:
-    return Walk(ledger, lambda file: _read_file(file, order)).over(paths)
+def read_articles(
+    paths: Sequence[Path], ledger: Ledger, order: DateOrder | None = None, *, needs_dates: bool = True
+) -> Iterator[Article]:
+    columns = ARTICLE_COLUMNS if needs_dates else _PERHAPS_UNDATED
+    return Walk(ledger, lambda file: read_article_file(file, columns, order)).over(paths)
 
 
-def _read_file(file: File, order: DateOrder | None) -> Iterator[Article]:
+def read_article_file(file: File, columns: Columns, order: DateOrder | None) -> Iterator[Article]:
     if file.suffix in PAGE_SUFFIXES:
         yield _story(file)
         return
     checked_whole_column = order is not None
-    for number, (place, cells, _) in enumerate(table_rows(file, _COLUMNS), 1):
+    for number, (place, cells, _) in enumerate(table_rows(file, columns), 1):
         try:
             date = read_date(cells.get("date"), order, place=place)
         except InputError:
             if checked_whole_column:
                 raise
-            order = evident_order(row.cells.get("date") for row in table_rows(file, _COLUMNS))
+            order = evident_order(row.cells.get("date") for row in table_rows(file, columns))
             date, checked_whole_column = read_date(cells.get("date"), order, place=place), True
         url = cell_text(cells.get("url")) or None
         title = " ".join(cell_text(cells.get("title")).split())

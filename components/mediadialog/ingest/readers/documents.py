@@ -39,22 +39,25 @@ def _read(file: File, context: Context) -> Iterator[Transcript]:
         return read_json_transcripts(file, context)
     if file.suffix in TABLE_SUFFIXES and not dialog_corpora.is_switchboard(file):
         return transcripts_from_rows(read_rows(file, turn_columns(context)), file.stem, file.name, context)
-    kind = file.suffix if file.suffix in (*_CONTAINERS, *MEDIA_SUFFIXES) else _kind_by_opening(file)
-    if kind in _NOT_READ:
-        raise InputError(f"{file.name}: {kind} files are not read. Export the transcript as text, .docx or .xlsx.")
-    if kind in PAGE_SUFFIXES and not context.label_pattern and _is_from_npr(file):
+    if _kind(file) in PAGE_SUFFIXES and not context.label_pattern and is_from_npr(file):
         from mediadialog.ingest.readers.npr_pages import NprPage
 
         transcript = NprPage(file.text(), file.name).transcript(file.stem)
         if transcript is None:
             raise InputError(f"{file.name} holds no NPR transcript. Save the story's /transcripts/ page instead.")
         return iter([transcript])
-    if kind in _CONTAINERS:
-        return _read_text(_unpack(file, kind), file, context)
-    return _read_text(split_front_matter(file.text()), file, context)
+    return _read_text(open_document(file), file, context)
 
 
-def _is_from_npr(file: File) -> bool:
+def open_document(file: File) -> Document:
+    """The text of anything but a table or JSON."""
+    kind = _kind(file)
+    if kind in _NOT_READ:
+        raise InputError(f"{file.name}: {kind} files are not read. Export it as text, .docx or .xlsx.")
+    return _unpack(file, kind) if kind in _CONTAINERS else split_front_matter(file.text())
+
+
+def is_from_npr(file: File) -> bool:
     """Another site's page may link to NPR, but does not give it as its own address."""
     tags = re.findall(rb"<(?:link|meta)\b[^<>]{0,2000}>", file.bytes())
     return any(re.search(rb"canonical|og:url", tag) and re.search(rb"//(?:\w+\.)?npr\.org/", tag) for tag in tags) or (
@@ -77,7 +80,9 @@ def _unpack(file: File, kind: str) -> Document:
     return read(file)
 
 
-def _kind_by_opening(file: File) -> str:
+def _kind(file: File) -> str:
+    if file.suffix in (*_CONTAINERS, *MEDIA_SUFFIXES):
+        return file.suffix
     with file.open() as stream:
         opening = stream.read(256).removeprefix(b"\xef\xbb\xbf").lstrip()
     return next((suffix for suffix, pattern in _OPENINGS.items() if re.match(pattern, opening)), file.suffix)

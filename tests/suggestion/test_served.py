@@ -12,9 +12,8 @@ from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
 from mediadialog.parameters import load_parameters
 from mediadialog.suggestion.promotion import promote
-from mediadialog.suggestion.questions import as_question, distinct
+from mediadialog.suggestion.row_suggester import RowSuggester
 from mediadialog.suggestion.serving import from_pipeline, promoted
-from mediadialog.suggestion.suggester import Suggester
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json, remove, write_json
 from mediadialog.workspace.paths import Workspace
@@ -33,19 +32,7 @@ def talk():
 
 @pytest.fixture
 def fluent(monkeypatch):
-    monkeypatch.setattr(Suggester, "sample", asking)
-
-
-def test_only_complete_and_distinct_questions_are_kept():
-    replies = [
-        "Who pays for it? And then",
-        "Thanks a lot.",
-        "Why?",
-        "Is it a is it a is it a bridge?",
-        "So who pays for it?",
-        "When does it open?",
-    ]
-    assert distinct(filter(None, map(as_question, replies)), ["When does it open again?"]) == ["Who pays for it?"]
+    monkeypatch.setattr(RowSuggester, "sample", asking)
 
 
 def test_suggestions_have_types_and_earlier_sources(finished, talk, fluent):
@@ -61,12 +48,12 @@ def test_suggestions_have_types_and_earlier_sources(finished, talk, fluent):
 def test_a_mistyped_key_is_named(workspace, talk):
     set_parameters(workspace, "generators.plain.link=none")
     with pytest.raises(mediadialog.MediaDialogError, match="unknown key 'link'"):
-        mediadialog.suggest(talk, workspace=workspace)
+        mediadialog.suggest(talk, model="served", workspace=workspace)
 
 
-def test_the_command_uses_the_best_causal_model(finished, talk):
+def test_the_command_serves_the_best_causal_model(finished, talk):
     rows = metrics(finished)["generators"]
-    assert json.loads(cli("suggest", talk, "--json", cwd=finished).stdout)["model"] == min(
+    assert json.loads(cli("suggest", talk, "--json", "--model=served", cwd=finished).stdout)["model"] == min(
         rows, key=lambda row: rows[row]["dev_bits_per_byte"]
     )
 
@@ -82,6 +69,7 @@ def test_the_host_is_a_speaker_or_a_voice_that_the_model_knows(finished, talk):
         ({"kinds": ["rude"]}, "no kind"),
         ({"kinds": ["open", "polar"]}, "at once"),
         ({"model": "x"}, "no generators.x"),
+        ({"model": "served", "notes": "talk.txt"}, "no notes"),
         ({"date": "soon"}, "the date"),
         ({"host": "Zed"}, "no single speaker"),
     ],
@@ -94,7 +82,7 @@ def test_bad_options(finished, talk, options, cause):
 def test_the_served_model_works_while_the_pipelines_outputs_are_gone(workspace, talk, fluent):
     for name in ("models", "results", "index", "valid", "split"):
         remove(workspace / "data" / name)
-    assert mediadialog.suggest(talk, count=1, workspace=workspace)["suggestions"]
+    assert mediadialog.suggest(talk, count=1, model="served", workspace=workspace)["suggestions"]
 
 
 def retrained(workspace, name, *, loss_factor, protocol="causal"):
