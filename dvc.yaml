@@ -82,6 +82,8 @@ stages:
     outs:
       - data/retrieved
       - data/retrieved-oracle
+      - data/own-story
+      - data/unrelated
 
   hold-out:
     cmd: ${stage} hold-out

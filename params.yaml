@@ -34,6 +34,7 @@ split:
 retrieval:
   engine: embedded # or opensearch, for a local server, or a server's URL
   scoring: bm25 # or tfidf
+  recency: auto # how much older articles are marked down: estimated from the links, or 0 (the paper) to 1
   candidates: 50
   documents: 5 # how many of them ground a dialog
 
@@ -120,7 +121,7 @@ generator_defaults:
   seed: 0
 
 # A row is a model in the report, and names its inputs under data/.
-# links: none, retrieved, retrieved-oracle or linked/LINKER. labels: none or labelled.
+# links: none, retrieved, retrieved-oracle, linked/LINKER, own-story (a leak) or unrelated. labels: none or labelled.
 generators:
   base: {links: none, labels: none, epochs: 0} # untuned, reading the interview as plain text
   plain: {links: none, labels: none, learning_rate: 0.0001}

@@ -91,7 +91,10 @@ def main():
     )
     episodes = sorted({row[0] for row in dev + test})
     causal, oracle = (
-        {e: followers([articles[n] for n in candidates.get(e, [])[: given.articles]], common) for e in episodes}
+        {
+            e: followers([articles[c.document] for c in candidates.get(e, [])[: given.articles]], common)
+            for e in episodes
+        }
         for candidates in (read_candidates(data / "retrieved"), read_candidates(data / "retrieved-oracle"))
     )
     unrelated = {episode: causal[episodes[number - len(episodes) // 2]] for number, episode in enumerate(episodes)}

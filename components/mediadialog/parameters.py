@@ -117,7 +117,8 @@ def _check_references(parameters: Parameters) -> None:
         raise ParameterError(
             "params.yaml: generators.gold: that name stands for the hosts' real turns. Choose another."
         )
-    links = ["none", "retrieved", "retrieved-oracle", *(f"linked/{name}" for name in parameters.linkers)]
+    links = ["none", "retrieved", "retrieved-oracle", "own-story", "unrelated"]
+    links += [f"linked/{name}" for name in parameters.linkers]
     for name, generator in parameters.generators.items():
         if generator.links not in links:
             raise ParameterError(

@@ -19,6 +19,7 @@ from mediadialog.retrieval import embedded
 from mediadialog.retrieval.candidates import make_queries
 from mediadialog.retrieval.config import RetrievalConfig
 from mediadialog.retrieval.connection import connect
+from mediadialog.retrieval.days import day_of
 from mediadialog.retrieval.documents import Documents
 from mediadialog.retrieval.engines import build_index, open_index
 from mediadialog.retrieval.links import make_links, readable_text
@@ -47,7 +48,8 @@ def random_corpus():
     texts = [" ".join(draw.choices(words, weights, k=draw.randint(5, 38))) for _ in range(400)]
     articles = [Article(f"{n:03}", "", text, DAY + datetime.timedelta(n)) for n, text in enumerate(texts[:300])]
     return articles, [
-        Query(text + " (w1 OR:* w2", draw.randint(0, 300), draw.sample(range(300), 30)) for text in texts[300:]
+        Query(text + " (w1 OR:* w2", seen := draw.randint(0, 300), draw.sample(range(300), 30), day_of(DAY) + seen)
+        for text in texts[300:]
     ]
 
 
@@ -70,10 +72,12 @@ def plain_scores(articles, query, scoring):
 
 
 def assert_ranks_as_the_formula(index, articles, queries, scoring):
-    for query, hits in zip(queries, index.search(queries, 10), strict=True):
-        expected = plain_scores(articles, query, scoring)
-        best = sorted(filter(None, expected.values()), reverse=True)[:10]
-        assert [expected[number] for number in hits.documents] == pytest.approx(best, rel=1e-4)
+    for query, *found in zip(queries, index.search(queries, 10), index.search(queries, 10, 0.3), strict=True):
+        plain = plain_scores(articles, query, scoring)
+        fresh = {n: score / (1 + abs(query.day - day_of(articles[n].date))) ** 0.3 for n, score in plain.items()}
+        for expected, hits in zip((plain, fresh), found, strict=True):
+            best = sorted(filter(None, expected.values()), reverse=True)[:10]
+            assert [expected[number] for number in hits.documents] == pytest.approx(best, rel=1e-4)
 
 
 @pytest.mark.parametrize("scoring", ["bm25", "tfidf"])

@@ -9,11 +9,12 @@ from pathlib import Path
 import numpy as np
 from safetensors.torch import load_file, save_file
 
+from mediadialog.corpus.draws import random_for
 from mediadialog.corpus.records import Episode, Split
 from mediadialog.corpus.targets import target_turns
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
-from mediadialog.linking.assignment import Evidence, Ranking, best_of, document_losses, draw_pool, random_for
+from mediadialog.linking.assignment import Evidence, Ranking, best_of, document_losses, draw_pool
 from mediadialog.linking.config import LinkerConfig
 from mediadialog.linking.records import AscentSummary
 from mediadialog.training.devices import gathered, rank

@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from mediadialog.corpus.records import Episode
-from mediadialog.corpus.splits import stable_fraction
 from mediadialog.corpus.targets import opening_turns, target_turns
 from mediadialog.generation.dialogs import Dialog
 from mediadialog.generation.generator import Generator
@@ -17,11 +16,6 @@ Ranking = dict[str, list[int]]
 Evidence = Literal["targets", "opening"]
 
 _DIALOGS_AT_ONCE = 1024
-
-
-def random_for(*parts: object) -> np.random.Generator:
-    """A dialog's draws depend on no other dialog."""
-    return np.random.default_rng(int(stable_fraction(*parts) * 2**53))
 
 
 def draw_pool(

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import field_validator
 
-from mediadialog.workspace.settings import Settings, Size
+from mediadialog.workspace.settings import Settings, Share, Size
 
 Scoring = Literal["bm25", "tfidf"]
 LinkProtocol = Literal["causal", "oracle"]
@@ -14,6 +14,7 @@ LinkProtocol = Literal["causal", "oracle"]
 class RetrievalConfig(Settings):
     engine: str = "embedded"
     scoring: Scoring = "bm25"
+    recency: Literal["auto"] | Share = "auto"
     candidates: Size = 50
     documents: Size = 5
 

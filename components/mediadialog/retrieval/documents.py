@@ -11,6 +11,7 @@ import polars as pl
 
 from mediadialog.corpus.stories import story_key
 from mediadialog.quality.duplicates import sentence_prints
+from mediadialog.retrieval.days import day_of, read_days
 from mediadialog.workspace.frames import read_frame, scan_frame
 from mediadialog.workspace.tables import open_table, write_table
 
@@ -37,6 +38,7 @@ class Documents:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.catalog = read_frame(path, ["id", "title", "date", "url"])
+        self.days = read_days(path)
 
     def __len__(self) -> int:
         return len(self.catalog)
@@ -49,7 +51,7 @@ class Documents:
             first += len(batch)
 
     def published_by(self, date: datetime.date, *, same_day: bool) -> int:
-        return int(np.searchsorted(self._days, np.datetime64(date), "right" if same_day else "left"))
+        return int(np.searchsorted(self.days, np.int32(day_of(date)), "right" if same_day else "left"))
 
     def of_story(self, episode: str, url: str | None) -> list[int]:
         return [*self._by_story.get(story_key(url), []), *self._by_story.get(f"id:{episode}", [])]
@@ -61,10 +63,6 @@ class Documents:
         shared = self._prints.join(asked, on="print").group_by("owner", "document", "needed").len()
         pairs = shared.filter(pl.col("len") >= pl.col("needed")).group_by("owner").agg(pl.col("document").sort())
         return dict(pairs.iter_rows())
-
-    @cached_property
-    def _days(self) -> np.ndarray:
-        return self.catalog["date"].to_numpy()
 
     @cached_property
     def _by_story(self) -> dict[str | None, list[int]]:

@@ -13,7 +13,9 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from mediadialog.retrieval.config import Scoring
+from mediadialog.retrieval.days import read_days
 from mediadialog.retrieval.documents import BLOCK, Documents
+from mediadialog.retrieval.recency import freshness
 from mediadialog.retrieval.search import Hits, Query
 from mediadialog.retrieval.terms import term_counts
 from mediadialog.workspace.frames import read_frame
@@ -75,12 +77,18 @@ class _Chunk:
     rare: sparse.csr_array
     documents: NDArray[np.int64]
     scores: NDArray[np.float32]
+    days: NDArray[np.int32]
+    recency: float
 
     def scan(self, first: int, common: NDArray[np.float32], rare: sparse.csr_array) -> None:
         start = next(row for row, query in enumerate(self.queries) if query.visible > first)
         width = min(self.queries[-1].visible - first, rare.shape[1])
         scores = (self.rare[start:] @ rare).toarray()[:, :width]
         scores += self.common[start:] @ common[:, :width]
+        if self.recency:
+            dates, counts = np.unique(self.days[first : first + width], return_counts=True)
+            ages = np.array([query.day for query in self.queries[start:]])[:, None] - dates
+            scores *= freshness(ages, self.recency).repeat(counts, axis=1)
         for row, query in zip(scores, self.queries[start:], strict=True):
             row[query.visible - first :] = 0
             if query.excluded:
@@ -89,10 +97,11 @@ class _Chunk:
 
     def _keep_best(self, start: int, first: int, scores: NDArray[np.float32]) -> None:
         limit = self.scores.shape[1]
-        # Only what beats a query's worst hit so far can enter, which after the first block is little.
-        floor = self.scores[start:, -1:]
-        if first == 0 and scores.shape[1] > limit:
-            floor = np.nextafter(np.partition(scores, -limit)[:, -limit, None], 0)
+        # Only what beats a query's worst hit so far can enter, which is little unless the block is first or fresh.
+        floor = self.scores[start:, -1:].copy()
+        crowded = np.count_nonzero(scores > floor, axis=1) > limit
+        if crowded.any():
+            floor[crowded] = np.nextafter(np.partition(scores[crowded], -limit)[:, -limit, None], 0)
         rows, columns = np.nonzero(scores > floor)
         held = np.arange(len(scores)).repeat(limit)
         merged_scores = np.concatenate([self.scores[start:].ravel(), scores[rows, columns]])
@@ -106,12 +115,13 @@ class _Chunk:
 class EmbeddedIndex:
     def __init__(self, folder: Path) -> None:
         self._terms = read_frame(folder / "terms.parquet")
+        self._days = read_days(folder / "documents.parquet")
         arrays = load_file(folder / "weights.safetensors")
         shape = (len(arrays["indptr"]) - 1, len(self._terms))
         self._weights = sparse.csr_array((arrays["data"], arrays["indices"], arrays["indptr"]), shape=shape)
         self._share = np.bincount(self._weights.indices, minlength=shape[1]) / max(shape[0], 1)
 
-    def search(self, queries: Sequence[Query], limit: int) -> list[Hits]:
+    def search(self, queries: Sequence[Query], limit: int, recency: float = 0) -> list[Hits]:
         if not queries:
             return []
         order = sorted(range(len(queries)), key=lambda index: queries[index].visible)
@@ -133,6 +143,8 @@ class EmbeddedIndex:
                     part[:, dense:],
                     empty.astype(np.int64),
                     empty,
+                    self._days,
+                    recency,
                 )
             )
 

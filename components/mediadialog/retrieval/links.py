@@ -26,6 +26,14 @@ class Link(NamedTuple):
 _LINKS = pa.schema(dict.fromkeys(("episode", *Link._fields), pa.string()))
 
 
+class Candidate(NamedTuple):
+    """`score` includes the recency prior, and `age` is in days."""
+
+    document: int
+    score: float
+    age: int
+
+
 class LinksSummary(TypedDict):
     """What every maker of links says of them. Each adds its own figures."""
 
@@ -42,11 +50,11 @@ def readable_text(dialog: Episode, protocol: LinkProtocol) -> str:
     return " ".join(turn.text for turn in (opening_turns(dialog.turns) if protocol == "causal" else dialog.turns))
 
 
-def read_candidates(folder: Path) -> dict[str, list[int]]:
-    """Each dialog's document numbers, best first."""
-    candidates: dict[str, list[int]] = {}
-    for row in () if folder.is_file() else read_records(folder / "candidates.parquet", ["episode", "document"]):
-        candidates.setdefault(row["episode"], []).append(row["document"])
+def read_candidates(folder: Path) -> dict[str, list[Candidate]]:
+    """Best first."""
+    candidates: dict[str, list[Candidate]] = {}
+    for row in () if folder.is_file() else read_records(folder / "candidates.parquet", ["episode", *Candidate._fields]):
+        candidates.setdefault(row.pop("episode"), []).append(Candidate(**row))
     return candidates
 
 

@@ -29,7 +29,9 @@ _QUERIES_A_REQUEST = 16
 _FIELDS = {
     "terms": {"type": "text", "analyzer": "whitespace", "index_options": "freqs"},
     "number": {"type": "integer"},
+    "day": {"type": "integer"},
 }
+_FRESHNESS = "_score * Math.pow(1 + Math.abs(params.day - doc['day'].value), -params.recency)"
 _SIMILARITIES = {
     "bm25": {"type": "BM25"},
     "tfidf": {
@@ -64,6 +66,7 @@ class OpenSearchIndex:
         with documents.path.open("rb") as stored:
             digest = hashlib.file_digest(stored, "sha256")
         digest.update((folder / "terms.parquet").read_bytes())
+        digest.update(repr(_FIELDS).encode())
         self.name = f"{PREFIX}{scoring}-{digest.hexdigest()[:20]}"
 
     def ensure(self) -> None:
@@ -103,10 +106,11 @@ class OpenSearchIndex:
         """A document that is there already stays (409). Replaced, it would count twice in the terms' weights."""
         total, indices = len(self._documents), self._client.indices
         note(f"Indexing {total:,} documents as {self.name}.")
+        days = self._documents.days.tolist()
         actions = (
-            {"_op_type": "create", "_index": self.name, "_id": number, "terms": terms, "number": number}
+            {"_op_type": "create", "_index": self.name, "_id": n, "terms": terms, "number": n, "day": days[n]}
             for first, texts in self._documents.blocks()
-            for number, terms in enumerate(term_lists(texts).list.join(" "), first)
+            for n, terms in enumerate(term_lists(texts).list.join(" "), first)
         )
         shown = progress(actions, "Indexing", unit="documents", total=total)
         helpers.bulk(self._client, shown, max_retries=3, ignore_status=409, stats_only=True)
@@ -114,7 +118,7 @@ class OpenSearchIndex:
         indices.forcemerge(index=self.name, max_num_segments=1)
         indices.refresh(index=self.name)
 
-    def search(self, queries: Sequence[Query], limit: int) -> list[Hits]:
+    def search(self, queries: Sequence[Query], limit: int, recency: float = 0) -> list[Hits]:
         counts = term_counts([query.text for query in queries]).join(self._rarity, on="term")
         ranked = counts.sort(pl.col("count") * pl.col("rarity"), "term", descending=[True, False])
         telling = ranked.group_by("row").agg(pl.col("term", "count").head(QUERY_TERMS))
@@ -122,7 +126,8 @@ class OpenSearchIndex:
 
         def ask(first: int) -> list[Hits]:
             rows = range(first, min(first + _QUERIES_A_REQUEST, len(queries)))
-            lines = [line for row in rows for line in ({}, _request(queries[row], *terms.get(row, ((), ())), limit))]
+            requests = (_request(queries[row], *terms.get(row, ((), ())), limit, recency) for row in rows)
+            lines = [line for request in requests for line in ({}, request)]
             return [_hits(response) for response in self._client.msearch(index=self.name, body=lines)["responses"]]
 
         with ThreadPoolExecutor(core_count()) as pool:
@@ -134,7 +139,7 @@ class OpenSearchIndex:
             ]
 
 
-def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: int) -> dict[str, Any]:
+def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: int, recency: float) -> dict[str, Any]:
     """Terms go in as values, so nothing that a speaker said is read as query syntax.
 
     Lucene sums postings in one tight loop only for a flat query with no filter and no skipping. That is about four
@@ -147,8 +152,10 @@ def _request(query: Query, terms: Sequence[str], counts: Sequence[int], limit: i
         "filter": {"range": {"number": {"lt": query.visible}}},
         "must_not": {"terms": {"number": list(query.excluded)}},
     }
+    matching = {"bool": {"should": [once, *repeated]}}
+    script = {"source": _FRESHNESS, "params": {"day": query.day, "recency": recency}}
     return {
-        "query": {"bool": {"should": [once, *repeated]}},
+        "query": {"script_score": {"query": matching, "script": script}} if recency else matching,
         "post_filter": {"bool": allowed},
         "track_total_hits": True,
         "size": limit,

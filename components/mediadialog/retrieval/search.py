@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 
 class Query(NamedTuple):
-    """Documents are numbered by date, so the date rule is a number: only the first `visible` may be found."""
+    """Documents are numbered by date, so the date rule is a number: only the first `visible` may be found.
+
+    Their ages count from `day`.
+    """
 
     text: str
     visible: int
     excluded: Sequence[int] = ()
+    day: int = 0
 
 
 class Hits(NamedTuple):
@@ -23,4 +27,5 @@ class Hits(NamedTuple):
 
 
 class Index(Protocol):
-    def search(self, queries: Sequence[Query], limit: int) -> list[Hits]: ...
+    def search(self, queries: Sequence[Query], limit: int, recency: float = 0) -> list[Hits]:
+        """Each score is multiplied by the document's `recency.freshness`."""

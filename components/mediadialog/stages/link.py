@@ -17,7 +17,7 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     episodes = {split: list(read_episodes(data / "split", split=split)) for split in SPLITS}
     ranking, summary = Ascent(
         episodes=episodes,
-        candidates=read_candidates(data / config.links),
+        candidates={e: [c.document for c in found] for e, found in read_candidates(data / config.links).items()},
         titles=read_table(documents, ["title"])["title"].to_pylist(),
         keep=parameters.retrieval.documents,
         config=config,
