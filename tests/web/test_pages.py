@@ -29,15 +29,17 @@ def test_a_workspace_opens_on_its_corpus_with_the_figures_of_its_run(page, app):
     expect(page.locator("main")).not_to_contain_text("Read from the sources")
 
 
-def test_interview_suggests_questions_that_can_be_asked(page):
+def test_interview_and_its_endpoint_take_a_workspaces_model(page, app):
     page.goto("/interview")
-    page.fill("#conversation", TALK)
+    page.click("#about summary")
     page.select_option("[name=model]", "grounded")
-    page.get_by_text("Suggest questions").click()
-    question = page.locator(".card p").first.text_content()
-    expect(page.locator("#sources li").first).to_be_visible()
+    page.set_input_files("#drop input", {"name": "talk.txt", "mimeType": "text/plain", "buffer": TALK.encode()})
+    question = page.locator(".question").first.text_content()
     page.get_by_text("Ask this").first.click()
-    assert page.input_value("#conversation").endswith(f"\nAnn Lee: {question}\n")
+    expect(page.locator("#turns .host p").last).to_have_text(question)
+    reply = app.client.post("/api/suggest?name=talk.txt&model=grounded&count=2&date=2021-05-01", content=TALK).json()
+    assert (reply["model"], reply["host"], reply["date"]) == ("grounded", "Ann Lee", "2021-05-01")
+    assert len(reply["suggestions"]) == 2
 
 
 def test_rate_is_blind_and_its_judgements_reach_the_summary(page, app):

@@ -16,7 +16,7 @@ from mediadialog.web.guard import is_loopback
 from mediadialog.web.live_study import LiveStudy
 from mediadialog.web.site import Site
 from mediadialog.web.study_routes import open_study
-from mediadialog.workspace.errors import ParameterError, ServiceError
+from mediadialog.workspace.errors import InputError, ParameterError, ServiceError
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.progress import note
 
@@ -32,6 +32,9 @@ def serve(
     port: int = 8000,
     token: str | None = None,
     workspace: Path | str | None = None,
+    notes: Paths = (),
+    model: str | None = None,
+    endpoint: str | None = None,
     **options: Unpack[ReadingOptions],
 ) -> None:
     """Serves the browser app until interrupted.
@@ -42,7 +45,10 @@ def serve(
         address: Where to listen. Anything but loopback needs a token.
         port: The port; 0 takes a free one.
         token: A secret that visitors must give. By default MEDIADIALOG_TOKEN, if it is set.
-        workspace: By default, the one around the current folder. Interview and Rate need one.
+        workspace: By default, the one around the current folder. Rate needs one.
+        notes: Files or folders of your own research, for suggestions.
+        model: What writes suggestions, as in `suggest`.
+        endpoint: An OpenAI-compatible server that writes them, and so is sent the conversation.
     """
     token = token or os.environ.get("MEDIADIALOG_TOKEN") or None
     if (token or not is_loopback(address)) and len(token or "") < _SHORTEST_TOKEN:
@@ -50,8 +56,11 @@ def serve(
             f"Serving on {address} needs a token. Set MEDIADIALOG_TOKEN to a secret of {_SHORTEST_TOKEN} "
             "characters or more."
         )
+    if missing := [path for path in as_paths(notes) if not path.exists()]:
+        raise InputError(f"{missing[0]} does not exist. Give --notes a file or a folder.")
     folder = _study_folder(as_paths(paths), study, options)
-    site = Site(Workspace.find(workspace) if workspace else Workspace.around(), LiveStudy(folder) if folder else None)
+    found = Workspace.find(workspace) if workspace else Workspace.around()
+    site = Site(found, LiveStudy(folder) if folder else None, as_paths(notes), model, endpoint)
     try:
         listener = socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except (OSError, OverflowError) as error:

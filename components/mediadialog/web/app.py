@@ -1,7 +1,6 @@
 """The app: its pages and its errors."""
 
 import sqlite3
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +12,11 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from mediadialog.generation.kinds import kind_word
 from mediadialog.judgements import items
 from mediadialog.parameters import load_parameters
 from mediadialog.web.exchanges import exchange_routes
 from mediadialog.web.guard import Guard
+from mediadialog.web.interview import interview_routes
 from mediadialog.web.judging import judging_routes
 from mediadialog.web.overview import overview_routes
 from mediadialog.web.people import people_routes
@@ -25,7 +24,7 @@ from mediadialog.web.reviews import review_routes
 from mediadialog.web.site import OTHER_PAGES, Site
 from mediadialog.web.study_routes import study_routes
 from mediadialog.web.suggestions import suggestion_routes
-from mediadialog.workspace.errors import InputError, MediaDialogError, ServiceError
+from mediadialog.workspace.errors import MediaDialogError, ServiceError
 from mediadialog.workspace.paths import PACKAGE, Workspace
 
 _EXPLAINED = (MediaDialogError, HTTPException, RequestValidationError, ValidationError, ClientDisconnect)
@@ -34,9 +33,9 @@ _EXPLAINED = (MediaDialogError, HTTPException, RequestValidationError, Validatio
 def create_app(site: Site, *, token: str | None = None) -> FastAPI:
     app = FastAPI(openapi_url=None)  # its documentation pages load scripts from the network
     app.add_middleware(Guard, token)
-    for routes in (study_routes, overview_routes, exchange_routes, people_routes, judging_routes, review_routes):
+    of_study = (study_routes, overview_routes, exchange_routes, people_routes, judging_routes)
+    for routes in (*of_study, review_routes, interview_routes, suggestion_routes):
         app.include_router(routes(site))
-    app.include_router(suggestion_routes(site.workspace))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
 
     @app.get("/")
@@ -55,7 +54,7 @@ def create_app(site: Site, *, token: str | None = None) -> FastAPI:
             return site.render(request, "analyze.html", page)
         if not site.workspace:
             return site.render(request, "no_workspace.html", page)
-        return site.render(request, f"{page}.html", page, **_choices(site.workspace))
+        return site.render(request, "rate.html", page, **_choices(site.workspace))
 
     def explain(request: Request, error: Exception) -> Response:
         status, message = _explanation(error)
@@ -69,11 +68,8 @@ def create_app(site: Site, *, token: str | None = None) -> FastAPI:
 
 
 def _choices(workspace: Workspace) -> dict[str, Any]:
-    scope, attributes = load_parameters(workspace).for_judging(workspace), list[str]()
-    with suppress(InputError):
-        attributes = list(items.thresholds(workspace))
+    scope = load_parameters(workspace).for_judging(workspace)
     return {
-        "attributes": {attribute: kind_word(attribute, holds=False) for attribute in attributes},
         "systems": items.systems(scope),
         "link_sources": items.link_sources(scope),
         "criteria": items.CRITERIA,

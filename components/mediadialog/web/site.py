@@ -2,10 +2,11 @@
 
 import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -32,10 +33,16 @@ OTHER_PAGES = ("analyze", "interview", "rate")
 
 @dataclass
 class Site:
-    """`drawing` is held around Matplotlib, whose settings are global."""
+    """`notes`, `model` and `endpoint` are for suggestions.
+
+    `drawing` is held around Matplotlib, whose settings are global.
+    """
 
     workspace: Workspace | None
     study: LiveStudy | None
+    notes: Sequence[Path] = ()
+    model: str | None = None
+    endpoint: str | None = None
     drawing: AbstractContextManager[object] = field(default_factory=threading.Lock)
 
     def __post_init__(self) -> None:

@@ -45,10 +45,15 @@ def plain_name(name: str) -> str:
 @contextmanager
 def as_file(name: str, content: bytes) -> Iterator[Path]:
     """The upload under its own name, which tells the readers its format, in a folder that errors do not mention."""
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, unmentioned(folder):
         path = Path(folder) / plain_name(name)
         path.write_bytes(content)
-        try:
-            yield path
-        except InputError as error:
-            raise MediaDialogError(str(error).replace(f"{folder}/", "")) from None
+        yield path
+
+
+@contextmanager
+def unmentioned(folder: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise MediaDialogError(str(error).replace(f"{folder}/", "")) from None

@@ -7,14 +7,37 @@ export function element(tag, className, ...children) {
   return node;
 }
 
+const silence = () => Promise.reject(new Error("The app did not answer. Is it still running?"));
+const FAILED = "The app failed. Its terminal has the details.";
+
 /** `refused` tells the app's own answer from none, after which nobody knows what was done. */
-export async function call(path, query, body, signal) {
+async function respond(path, query, body, signal) {
   const request = body === undefined ? { signal } : { method: "POST", body, signal };
-  const response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, request)
-    .catch(() => Promise.reject(new Error("The app did not answer. Is it still running?")));
-  const result = await response.json().catch(() => ({ error: "The app failed. Its terminal has the details." }));
-  if (!response.ok) throw Object.assign(new Error(result.error), { refused: true });
-  return result;
+  const response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, request).catch(silence);
+  if (response.ok) return response;
+  throw Object.assign(new Error((await response.json().catch(() => ({ error: FAILED }))).error), { refused: true });
+}
+
+export const call = async (...request) => (await respond(...request)).json().catch(silence);
+
+/** The records of a reply in JSON lines, as they arrive. */
+export async function* streamed(path, body, signal) {
+  const reader = (await respond(path, {}, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = "", piece; !(piece = await reader.read().catch(silence)).done;) {
+    const lines = (rest + piece.value).split("\n");
+    rest = lines.pop();
+    for (const record of lines.map((line) => JSON.parse(line))) {
+      signal.throwIfAborted();
+      if (record.error) throw new Error(record.error);
+      yield record;
+    }
+  }
+}
+
+/** A value that this browser keeps between visits. */
+export function kept(name) {
+  const key = `mediadialog.${name}`;
+  return { key, read: () => JSON.parse(localStorage.getItem(key)), write: (value) => localStorage.setItem(key, JSON.stringify(value)) };
 }
 
 export const patience = (seconds = 15) => AbortSignal.timeout(1000 * seconds);

@@ -11,21 +11,24 @@ async function filesIn(entry) {
   return found.filter(([name]) => !UNREAD.test(name));
 }
 
-/** Calls `take` with a [name, file] for each file that is chosen, dropped, or in a dropped folder. */
+/** Calls `take` with a [name, file] for each file that is chosen, dropped, or in a dropped folder, and with where. */
 export function onFiles(take) {
-  const offer = (files) => files.length && take(files);
+  const offer = (files, target) => files.length && take(files, target);
   const named = (files) => [...files].map((file) => [file.name, file]);
-  $("#file").onchange = ({ target }) => {
-    offer(named(target.files));
-    target.value = ""; // or else choosing the same file again would be no change
-  };
+  for (const input of document.querySelectorAll("[type=file]")) {
+    input.onchange = () => {
+      offer(named(input.files), input);
+      input.value = ""; // or else choosing the same file again would be no change
+    };
+  }
   for (const name of ["dragover", "dragleave", "drop"]) {
     document.addEventListener(name, async (event) => {
       event.preventDefault();
-      $("#drop").classList.toggle("over", name === "dragover");
+      const zone = event.target.closest?.(".drop") ?? $("#drop");
+      for (const each of document.querySelectorAll(".drop")) each.classList.toggle("over", each === zone && name === "dragover");
       if (name !== "drop") return;
       const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
-      offer(entries.length ? (await Promise.all(entries.map(filesIn))).flat() : named(event.dataTransfer.files));
+      offer(entries.length ? (await Promise.all(entries.map(filesIn))).flat() : named(event.dataTransfer.files), event.target);
     });
   }
 }
