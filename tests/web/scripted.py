@@ -1,4 +1,4 @@
-"""The command line with a stand-in for the model, which logs what it is asked. The last turn can hold it up or fail it."""
+"""The command line with a stand-in for the model, which logs requests. The last turn can hold it up or fail it."""
 
 import json
 import threading

@@ -134,6 +134,9 @@ def test_every_change_is_undone_whole_and_redone(page):
         expect_turns(page, turns)
     page.click("#redo")
     expect_turns(page, READ)
+    page.locator("#turns p").last.fill("Still being edited")
+    page.reload()
+    expect_turns(page, [READ[0], ("Bo Park", "Still being edited")])
 
 
 def test_the_host_and_the_names_can_be_changed_and_are_saved(page, server, tmp_path):
