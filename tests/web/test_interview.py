@@ -231,3 +231,10 @@ def test_only_the_command_line_chooses_a_server_a_download_or_a_path(start, visi
             server.client.post("/api/suggest", params={"model": str(tmp_path)}, content="Host: Why?\nGuest: Rust."),
         ):
             assert (refused.status_code, "--model" in refused.json()["error"]) == (400, True)
+
+
+def test_the_documented_endpoint_needs_no_workspace(server):
+    query = {"name": "talk.vtt", "host": "Bo Park", "kind": "open", "date": "2021-05-01", "count": 2, "seed": 7}
+    reply = server.client.post("/api/suggest", params=query, content=CAPTIONS).json()
+    assert (reply["host"], len(reply["suggestions"])) == ("Bo Park", 2)
+    assert {"kinds": ["open"], "date": "2021-05-01", "seed": 7, "model": None}.items() <= asked(server.folder).items()

@@ -31,6 +31,8 @@ def test_a_workspace_opens_on_its_corpus_with_the_figures_of_its_run(page, app):
 
 def test_interview_and_its_endpoint_take_a_workspaces_model(page, app):
     page.goto("/interview")
+    page.click("#notes summary")
+    page.get_by_label("Your notes").fill("A workspace's model is not sent these.")
     page.click("#about summary")
     page.select_option("[name=model]", "grounded")
     page.set_input_files("#drop input", {"name": "talk.txt", "mimeType": "text/plain", "buffer": TALK.encode()})

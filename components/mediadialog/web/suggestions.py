@@ -13,13 +13,12 @@ from pydantic import Base64Bytes, BaseModel
 from mediadialog.api.suggest import suggest, suggest_as_ready
 from mediadialog.corpus.records import Episode, Role, Turn, append_turn
 from mediadialog.parameters import load_parameters
+from mediadialog.suggestion.choice import SERVED
 from mediadialog.suggestion.records import Suggestions
 from mediadialog.web.site import Site
 from mediadialog.web.streaming import json_lines
 from mediadialog.web.uploads import Body, as_file, plain_name, unmentioned
 from mediadialog.workspace.errors import InputError
-
-SERVED = "served"
 
 
 class Said(BaseModel):
@@ -56,7 +55,7 @@ def workspace_models(site: Site) -> list[str]:
 
 
 def _writer(site: Site, model: str) -> _Writer:
-    """A visitor chooses among the workspace's models, and never an address, a download or a path."""
+    """A visitor chooses among the workspace's models, which read no notes, and never a server, a download or a path."""
     root = site.workspace.root if site.workspace else None
     if not model:
         return {"model": site.model, "endpoint": site.endpoint, "workspace": root}
@@ -91,8 +90,9 @@ def suggestion_routes(site: Site) -> APIRouter:
         seed: int = 0,
     ) -> Suggestions:
         kinds, writer = [word for word in kind if word], _writer(site, model)
+        notes = () if model else site.notes
         with as_file(name, body) as path:
-            return suggest(path, host=host, kinds=kinds, date=date, count=count, seed=seed, notes=site.notes, **writer)
+            return suggest(path, host=host, kinds=kinds, date=date, count=count, seed=seed, notes=notes, **writer)
 
     @routes.post("/interview")
     def suggest_live(body: Body) -> Response:
@@ -104,7 +104,7 @@ def suggestion_routes(site: Site) -> APIRouter:
         if writer != loaded:
             yield {"loading": True}
         folder = _on_disk(tuple(interview.notes.items()))
-        notes = [*site.notes, *sorted(Path(folder.name).iterdir())]
+        notes = [] if interview.model else [*site.notes, *sorted(Path(folder.name).iterdir())]
         results = suggest_as_ready(
             interview.episode(), kinds=interview.kinds, date=interview.date, seed=interview.seed, notes=notes, **writer
         )
