@@ -238,3 +238,4 @@ def test_the_documented_endpoint_needs_no_workspace(server):
     reply = server.client.post("/api/suggest", params=query, content=CAPTIONS).json()
     assert (reply["host"], len(reply["suggestions"])) == ("Bo Park", 2)
     assert {"kinds": ["open"], "date": "2021-05-01", "seed": 7, "model": None}.items() <= asked(server.folder).items()
+    assert server.client.post("/api/interview", json={"turns": []}).status_code == 400

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, TypedDict
 
 from fastapi import APIRouter, Query, Response
-from pydantic import Base64Bytes, BaseModel
+from pydantic import Base64Bytes, BaseModel, Field
 
 from mediadialog.api.suggest import suggest, suggest_as_ready
 from mediadialog.corpus.records import Episode, Role, Turn, append_turn
@@ -30,7 +30,7 @@ class Said(BaseModel):
 class Interview(BaseModel):
     """`notes` holds each file's content by its name."""
 
-    turns: list[Said]
+    turns: Annotated[list[Said], Field(min_length=1)]
     kinds: list[str] = []
     date: str = ""
     model: str = ""

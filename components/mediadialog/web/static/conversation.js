@@ -81,7 +81,8 @@ export function take(read) {
   const earlier = replaces ? [] : now.turns;
   const speaking = [...earlier, ...read].map((turn) => turn.speaker.toLowerCase());
   const people = now.people.filter((each) => speaking.includes(each.name.toLowerCase()));
-  const isHosted = people.some((each) => each.role === "host"); // then a guess from a few turns is the worse one
+  // In a sequel, the readers' guess from a few turns is worse than what is known.
+  const isHosted = people.some((each) => each.role === "host") && read.some((turn) => person(turn.speaker, people));
   for (const { speaker, role } of read) {
     if (!person(speaker, people)) people.push({ name: speaker, role: isHosted && role === "host" ? "guest" : role });
   }

@@ -12,6 +12,7 @@ let speaker, reading, movesThings;
 
 function remark(text, isFault = false) {
   Object.assign($("#remark"), { textContent: text, hidden: !text, className: isFault ? "notice" : "soft" });
+  if (isFault) $("#remark").scrollIntoView({ block: "nearest" });
 }
 
 function setBox(name, text = words.value) {

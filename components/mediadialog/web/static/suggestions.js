@@ -4,25 +4,27 @@ import * as talk from "./conversation.js";
 import { notes } from "./notes.js";
 
 const REASONS = { answer: "Takes up the answer", unanswered: "Went unanswered", notes: "In your notes, and not yet raised" };
-const LOADING = "Loading the model. Its very first use also downloads it, which can take some minutes; after that it is quick.";
+const LOADING = "Loading the model. On first use it may also have to be downloaded, which can take some minutes.";
 const [list, form] = [$("#suggestions"), $("#wanted")];
 const [last, chosen] = [kept("suggestions"), kept("kinds")];
 const plain = (kind) => [...$("#kinds").querySelectorAll("option")].find((option) => option.value === kind)?.text ?? kind;
 const wantedKinds = () => new FormData(form).getAll("kind").filter(Boolean);
 let seed = 0;
 
-function source({ title, passage, date, url }) {
+function source({ title, passage, date, url }, quoted) {
   const name = /^https?:/i.test(url) ? Object.assign(element("a", "", title), { href: url, target: "_blank", rel: "noreferrer" }) : title;
-  return element("details", "source soft", element("summary", "", "Source: ", name, date ? ` (${date})` : ""), element("blockquote", "", passage || title));
+  const line = ["Source: ", name, date ? ` (${date})` : ""];
+  if (!passage || passage === quoted) return element("p", "source soft", ...line);
+  return element("details", "source soft", element("summary", "", ...line), element("blockquote", "", passage));
 }
 
 function card({ question, kinds, as_requested, takes_up, reason, sources }) {
   const ask = Object.assign(element("button", "ask", "Ask this"), { value: question });
   const tags = kinds.map((kind) => element("span", `tag ${kind}`, plain(kind)));
-  return element("li", "card", element("p", "question", question), ask,
-    ...(takes_up ? [element("p", "why soft", `${REASONS[reason]}: `, element("q", "", takes_up))] : []),
-    ...sources.map(source),
-    element("p", "soft", ...tags, as_requested ? "" : "Not the kind that you asked for."));
+  return element("li", "card", element("p", "question", question),
+    ...(takes_up ? [element("p", "soft", `${REASONS[reason]}: `, element("q", "", takes_up))] : []),
+    ...sources.map((each) => source(each, takes_up)),
+    element("p", "kinds soft", ...tags, as_requested ? "" : "Not the kind that you asked for."), ask);
 }
 
 function show(suggestions) {
