@@ -18,7 +18,7 @@ import transformers
 from mediadialog.corpus.records import Turn
 from mediadialog.suggestion.chat_format import ChatFormat
 from mediadialog.suggestion.prompts import prompt_for
-from mediadialog.suggestion.records import Point, Request
+from mediadialog.suggestion.records import Point
 from mediadialog.suggestion.scene import scene_of
 from mediadialog.suggestion.token_tree import TokenTree
 from mediadialog.suggestion.writers import DEFAULT_MODEL
@@ -60,7 +60,7 @@ def tree_of(example, chat, draws):
     tree, nodes, labels = TokenTree(), [], []
     for written in example["questions"]:
         kind = {attribute: holds for attribute, holds in written["type"].items() if draws.random() < CHANCE_OF_A_CUE}
-        node = tree.add(chat.asking(prompt_for(scene, Request(Point(written["takes_up"], written["reason"]), kind))))
+        node = tree.add(chat.asking(prompt_for(scene, Point(written["takes_up"], written["reason"]), kind).text))
         reply = chat.replying(written["question"])
         nodes += [node, *(node := tree.add([token], node) for token in reply[:-1])]
         labels += reply

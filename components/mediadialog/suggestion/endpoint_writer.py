@@ -7,10 +7,8 @@ from typing import Any
 
 import httpx
 
-from mediadialog.corpus.records import Episode
-from mediadialog.suggestion.prompts import TEMPERATURE, prompt_for
-from mediadialog.suggestion.records import Draft, Request
-from mediadialog.suggestion.scene import scene_of
+from mediadialog.suggestion.prompts import TEMPERATURE
+from mediadialog.suggestion.records import Draft, Prompt
 from mediadialog.workspace.errors import InputError, ServiceError
 
 KEY_VARIABLE = "MEDIADIALOG_API_KEY"  # our own, so that a key meant for one service never goes to another
@@ -31,11 +29,9 @@ class EndpointWriter:
         self._shown = self._base.copy_with(userinfo=b"", query=None)
         self.name = model or self._only_model()
 
-    def write(self, episode: Episode, requests: Sequence[Request], seed: int) -> list[Draft]:
-        scene = scene_of(episode.turns)
-
+    def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
         def draft(row: int) -> Draft:
-            messages = [{"role": "user", "content": prompt_for(scene, requests[row])}]
+            messages = [{"role": "user", "content": prompts[row].text}]
             options = {"temperature": TEMPERATURE, "max_tokens": _MOST_TOKENS, "seed": (seed * 1000 + row) % 2**31}
             reply = self._call("chat/completions", {"model": self.name, "messages": messages, **options})
             try:
@@ -44,7 +40,7 @@ class EndpointWriter:
                 raise self._not_understood() from None
 
         with ThreadPoolExecutor(_AT_ONCE) as pool:
-            return list(pool.map(draft, range(len(requests))))
+            return list(pool.map(draft, range(len(prompts))))
 
     def _only_model(self) -> str:
         try:

@@ -7,11 +7,9 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from mediadialog.corpus.records import Episode
 from mediadialog.suggestion.chat_format import ChatFormat
-from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K, is_over, opening_for, prompt_for
-from mediadialog.suggestion.records import Draft, Request
-from mediadialog.suggestion.scene import scene_of
+from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K, is_over
+from mediadialog.suggestion.records import Draft, Prompt
 from mediadialog.suggestion.token_tree import TokenTree
 from mediadialog.workspace.processes import thread_count
 
@@ -51,17 +49,11 @@ class Int8Writer:
         self.name, self.version, self._knows_cues = name, folder.name, knows_cues
         self._chat, self._reader = ChatFormat.load(folder), TreeReader(folder / "model.onnx")
 
-    def write(self, episode: Episode, requests: Sequence[Request], seed: int) -> list[Draft]:
-        chat, scene, tree, draws = self._chat, scene_of(episode.turns), TokenTree(), np.random.default_rng(seed)
-        replies = [
-            chat.replying("" if self._knows_cues else opening_for(request.kind, seed + row))
-            for row, request in enumerate(requests)
-        ]
-        ends = {
-            row: tree.add([*chat.asking(prompt_for(scene, request)), *replies[row]])
-            for row, request in enumerate(requests)
-        }
-        scores: list[list[float]] = [[] for _ in requests]
+    def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
+        chat, tree, draws = self._chat, TokenTree(), np.random.default_rng(seed)
+        replies = [chat.replying("" if self._knows_cues else prompt.opening) for prompt in prompts]
+        ends = {row: tree.add([*chat.asking(prompt.text), *replies[row]]) for row, prompt in enumerate(prompts)}
+        scores: list[list[float]] = [[] for _ in prompts]
         while ends:
             logits = self._reader.logits(tree, list(ends.values()))
             for row, (token, score) in zip(list(ends), _sampled(logits, draws), strict=True):

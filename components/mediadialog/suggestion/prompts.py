@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mediadialog.generation.kinds import QuestionKind, kind_word
-from mediadialog.suggestion.records import Request
+from mediadialog.suggestion.records import Point, Prompt
 from mediadialog.suggestion.scene import Line
 
 TEMPERATURE, TOP_K, MOST_TOKENS = 0.6, 12, 48
@@ -28,22 +28,15 @@ _OPENINGS = {
 }
 
 
-def prompt_for(scene: Sequence[Line], request: Request) -> str:
-    """What requests have in common comes first, so that it is read once."""
-    lines = [_TASK, "", *map(str, scene), "", f'{_LEADS[request.point.reason]}: "{request.point.words}"']
-    cues = [_CUES.get(word, word) for word in _words(request.kind)]
-    return "\n".join([*lines, f"Kind: {', '.join(cues) or 'any'}"])
-
-
-def opening_for(kind: QuestionKind, draw: int) -> str:
-    wanted = set(_words(kind)) & set().union(*_OPENINGS.values())
-    fitting = [opening for opening, kinds in _OPENINGS.items() if wanted <= kinds]
-    return fitting[draw % len(fitting)]
+def prompt_for(scene: Sequence[Line], point: Point, kind: QuestionKind, draw: int = 0) -> Prompt:
+    """What prompts have in common comes first, so that it is read once. `draw` chooses among the openings."""
+    words = [kind_word(attribute, holds) for attribute, holds in sorted(kind.items())]
+    cues = ", ".join(_CUES.get(word, word) for word in words) or "any"
+    lines = [_TASK, "", *map(str, scene), "", f'{_LEADS[point.reason]}: "{point.words}"', f"Kind: {cues}"]
+    steerable = set(words) & set().union(*_OPENINGS.values())
+    openings = [opening for opening, kinds in _OPENINGS.items() if steerable <= kinds]
+    return Prompt("\n".join(lines), openings[draw % len(openings)])
 
 
 def is_over(reply: str) -> bool:
     return "?" in reply or "\n" in reply.lstrip()
-
-
-def _words(kind: QuestionKind) -> list[str]:
-    return [kind_word(attribute, holds) for attribute, holds in sorted(kind.items())]

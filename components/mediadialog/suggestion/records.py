@@ -1,9 +1,8 @@
 """What `suggest` returns, and what passes between its planner and a writer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, Protocol, TypedDict
 
-from mediadialog.corpus.records import Episode
 from mediadialog.retrieval.config import LinkProtocol
 
 Reason = Literal["answer", "unanswered", "notes"]
@@ -45,9 +44,11 @@ class Point(NamedTuple):
     sources: Sequence[Source] = ()
 
 
-class Request(NamedTuple):
-    point: Point
-    kind: Mapping[str, bool]
+class Prompt(NamedTuple):
+    """`opening` steers the reply, where the writer can be made to begin with it."""
+
+    text: str
+    opening: str = ""
 
 
 class Draft(NamedTuple):
@@ -61,5 +62,5 @@ class Writer(Protocol):
     name: str
     version: str
 
-    def write(self, episode: Episode, requests: Sequence[Request], seed: int) -> list[Draft]:
-        """One draft for each request."""
+    def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
+        """One draft for each prompt."""

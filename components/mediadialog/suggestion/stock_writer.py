@@ -5,11 +5,9 @@ from collections.abc import Sequence
 import torch
 import transformers
 
-from mediadialog.corpus.records import Episode
 from mediadialog.suggestion.chat_format import ChatFormat
-from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K, opening_for, prompt_for
-from mediadialog.suggestion.records import Draft, Request
-from mediadialog.suggestion.scene import scene_of
+from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K
+from mediadialog.suggestion.records import Draft, Prompt
 from mediadialog.training.devices import device
 from mediadialog.training.pretrained import load_model, load_tokenizer
 
@@ -20,12 +18,12 @@ class StockWriter:
         self._chat = ChatFormat.of(load_tokenizer(name))
         self._model = load_model(transformers.AutoModelForCausalLM, name).to(device())
 
-    def write(self, episode: Episode, requests: Sequence[Request], seed: int) -> list[Draft]:
-        chat, scene = self._chat, scene_of(episode.turns)
-        openings = [chat.replying(opening_for(request.kind, seed + row)) for row, request in enumerate(requests)]
+    def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
+        chat = self._chat
+        openings = [chat.replying(prompt.opening) for prompt in prompts]
         rows = [
-            torch.tensor([*chat.asking(prompt_for(scene, request)), *opening], device=device())
-            for request, opening in zip(requests, openings, strict=True)
+            torch.tensor([*chat.asking(prompt.text), *opening], device=device())
+            for prompt, opening in zip(prompts, openings, strict=True)
         ]
         ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1, padding_side="left")
         torch.manual_seed(seed)

@@ -8,7 +8,9 @@ from mediadialog.discourse.labeller import Labeller
 from mediadialog.generation.kinds import QuestionKind
 from mediadialog.suggestion.candidates import Pool
 from mediadialog.suggestion.planning import points_for
-from mediadialog.suggestion.records import Point, Request, Source, Suggestion, Writer
+from mediadialog.suggestion.prompts import prompt_for
+from mediadialog.suggestion.records import Source, Suggestion, Writer
+from mediadialog.suggestion.scene import scene_of
 
 # A small first round, so that the host has something to ask while the rest is written.
 _FIRST_ROUND, _LATER_ROUNDS, _SPARE_ROUNDS = 6, 12, 2
@@ -33,20 +35,16 @@ def suggestions_for(
 ) -> Iterator[Suggestion]:
     """Each as soon as it is ready. Only when too few are of the kind do others follow."""
     pool, points = Pool(episode, kind, labeller), points_for(episode, sources, labeller)
-    requests = _requests(points[: wanted + 1], kind)
+    scene, mix = scene_of(episode.turns), (kind or mixed for mixed in cycle(_MIX))
+    in_turn = (point for point in cycle(points[: wanted + 1]) for _ in range(_DRAFTS_A_POINT))
     sizes = [_FIRST_ROUND, *[_LATER_ROUNDS] * (wanted // 4 + _SPARE_ROUNDS)] if points else []
     for number, size in enumerate(sizes):
-        batch = list(islice(requests, size))
-        pool.add(writer.write(episode, batch, seed * 100 + number), [request.point for request in batch])
+        batch, draw = list(islice(in_turn, size)), seed * 100 + number
+        prompts = [prompt_for(scene, point, next(mix), draw + row) for row, point in enumerate(batch)]
+        pool.add(writer.write(prompts, draw), batch)
         while len(pool.taken) < min(wanted, 1 + 4 * number) and (suggestion := pool.take()):
             yield suggestion
         if len(pool.taken) == wanted:
             return
     while len(pool.taken) < wanted and (suggestion := pool.take() or pool.take(as_requested=False)):
         yield suggestion
-
-
-def _requests(points: Sequence[Point], kind: QuestionKind) -> Iterator[Request]:
-    repeated = (point for point in cycle(points) for _ in range(_DRAFTS_A_POINT))
-    for point, mixed in zip(repeated, cycle(_MIX), strict=False):
-        yield Request(point, kind or mixed)
