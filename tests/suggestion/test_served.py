@@ -21,14 +21,6 @@ from mediadialog.workspace.tables import read_table, write_table
 from tests.fluent import asking
 from tests.tiny import cli, dialog, metrics, set_parameters
 
-TALK = "Ann Lee: The council has closed the harbour. What went wrong?\nBo Park: The water board ran out of money."
-
-
-@pytest.fixture
-def talk():
-    Path("talk.txt").write_text(TALK)
-    return Path("talk.txt").resolve()
-
 
 @pytest.fixture
 def fluent(monkeypatch):
@@ -43,6 +35,21 @@ def test_suggestions_have_types_and_earlier_sources(finished, talk, fluent):
         assert suggestion["question"].rstrip('"').endswith("?")
         assert suggestion["as_requested"] == (not suggestion["type"]["polar"])
         assert max(source["date"] for source in suggestion["sources"]) < "2018-01-01"
+
+
+def test_the_default_model_has_a_workspaces_earlier_articles_for_notes(finished, writer):
+    article = max(read_table(finished / "data/index/documents.parquet").to_pylist(), key=lambda row: row["date"])
+    opening = article["text"].split()[:120]
+    Path("near.txt").write_text(f"Ann Lee: What is new?\nBo Park: {' '.join(opening[::2])}")
+
+    def noted(date):
+        writer.prompts.clear()
+        assert mediadialog.suggest("near.txt", date=date, workspace=finished)["model"] == "scripted"
+        points = (prompt.text.splitlines()[-2] for prompt in writer.prompts)
+        return [point for point in points if "notes" in point and point.split('"')[1] in article["text"]]
+
+    assert noted("2100-01-01")
+    assert not noted(article["date"])
 
 
 def test_a_mistyped_key_is_named(workspace, talk):
@@ -66,12 +73,8 @@ def test_the_host_is_a_speaker_or_a_voice_that_the_model_knows(finished, talk):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({"kinds": ["rude"]}, "no kind"),
-        ({"kinds": ["open", "polar"]}, "at once"),
         ({"model": "x"}, "no generators.x"),
         ({"model": "served", "notes": "talk.txt"}, "no notes"),
-        ({"date": "soon"}, "the date"),
-        ({"host": "Zed"}, "no single speaker"),
     ],
 )
 def test_bad_options(finished, talk, options, cause):

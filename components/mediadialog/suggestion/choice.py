@@ -113,7 +113,7 @@ def _articles(workspace: Workspace, folder: Path) -> WorkspaceArticles:
 def _read(paths: Sequence[Path], options: ReadingOptions) -> Notes:
     context = Context(options, Ledger())
     articles = list(read_notes(paths, context))
-    if not any(article.text.strip() or article.url or article.date for article in articles):
+    if not any(article.text.strip() for article in articles):
         causes = [finding.detail for finding in context.ledger.findings][:5]
         raise InputError(" ".join([f"No notes were found in {', '.join(map(str, paths))}.", *causes]))
     for line in context.ledger.summary():

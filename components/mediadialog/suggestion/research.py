@@ -56,7 +56,7 @@ class Notes:
                 url=found.url,
             )
             for found in chosen[: None if few else _ARTICLES_READ]
-            for item in _NEW_ITEM.split(found.text or found.title)
+            for item in _NEW_ITEM.split(found.text)
             for passage in statements_in(item)
         )
         return _not_come_up(sources, episode, least_shared=0 if few else _ON_THE_SUBJECT)

@@ -54,7 +54,7 @@ def _read_records(file: File, context: Context) -> list[Article]:
     for required in ("text", "title"):
         try:
             rows = read_article_file(file, replace(ARTICLE_COLUMNS, aliases=_ALIASES, required=(required,)), order)
-            return [row._replace(title=row.title or Path(file.stem).name) for row in rows]
+            return [row._replace(title=row.title or Path(file.stem).name, text=row.text or row.title) for row in rows]
         except InputError as error:
             errors.append(error)
     with suppress(InputError):
