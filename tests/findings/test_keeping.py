@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from mediadialog import analyze
-from mediadialog.findings import kept_corpus
 from mediadialog.ingest.reading import Reading
+from mediadialog.workspace import kept
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_damaged_or_unwritable_cache_costs_only_time(folder, labelled_batches,
 
 def test_a_large_collection_is_read_again_only_when_a_file_or_an_option_changes(folder, monkeypatch):
     readings, read = [], Reading.episodes
-    monkeypatch.setattr(kept_corpus, "LEAST_BYTES", 0)
+    monkeypatch.setattr(kept, "LEAST_BYTES", 0)
     monkeypatch.setattr(Reading, "episodes", lambda *given, **named: readings.append(1) or read(*given, **named))
     Path("in/bad.json").write_text("{")
     first = analyze(folder, types=False)

@@ -90,3 +90,4 @@ class Article(NamedTuple):
     date: datetime.date | None
     url: str | None = None
     source: str = ""
+    byline: str = ""

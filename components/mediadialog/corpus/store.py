@@ -62,6 +62,7 @@ ARTICLES = pa.schema(
         "date": pa.date32(),
         "url": pa.string(),
         "source": pa.string(),
+        "byline": pa.string(),
     }
 )
 _PLAIN = EPISODES.names[1:-3]

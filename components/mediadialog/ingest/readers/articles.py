@@ -20,6 +20,7 @@ ARTICLE_COLUMNS = Columns(
         "date": ("date", "published", "publication date", "publish date", "published at", "pub date"),
         "text": ("text", "body", "content original", "content", "article", "full text"),
         "url": ("url", "link"),
+        "byline": ("byline", "author", "authors", "reporter"),
         "id": ("id", "article id"),
     },
     required=("title", "date"),
@@ -50,7 +51,8 @@ def read_article_file(file: File, columns: Columns, order: DateOrder | None) -> 
         url = cell_text(cells.get("url")) or None
         title = " ".join(cell_text(cells.get("title")).split())
         identifier = url or f"{file.stem}#{cell_text(cells.get('id')) or number}"
-        yield Article(identifier, title, cell_text(cells.get("text")), date, url, file.name)
+        text, byline = cell_text(cells.get("text")), cell_text(cells.get("byline"))
+        yield Article(identifier, title, text, date, url, file.name, byline)
 
 
 def _story(file: File) -> Article:
