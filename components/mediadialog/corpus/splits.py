@@ -11,13 +11,13 @@ from typing import TypedDict
 from mediadialog.corpus.config import SplitConfig
 from mediadialog.corpus.records import SPLITS, Episode, Split
 from mediadialog.corpus.store import read_episodes, write_episodes
-from mediadialog.corpus.targets import target_turns, targets_by_paragraph
+from mediadialog.corpus.targets import inner_host_turns, target_turns, targets_by_paragraph
 from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.outputs import write_json
 
 
 class SplitSummary(TypedDict):
-    """Each split's episodes, turns, targets and targets_by_paragraph; and the episodes left out, by reason."""
+    """Each split's episodes, turns, targets, targets_by_paragraph and station_business; and the episodes left out."""
 
     train: Mapping[str, int]
     dev: Mapping[str, int]
@@ -65,7 +65,11 @@ def split_corpus(source: Path, folder: Path, config: SplitConfig) -> SplitSummar
             assert dialog.split
             targets, by_paragraph = len(target_turns(dialog.turns)), targets_by_paragraph(dialog.turns)
             counts[dialog.split].update(
-                episodes=1, turns=len(dialog.turns), targets=targets, targets_by_paragraph=by_paragraph
+                episodes=1,
+                turns=len(dialog.turns),
+                targets=targets,
+                targets_by_paragraph=by_paragraph,
+                station_business=len(inner_host_turns(dialog.turns)) - targets,
             )
             yield dialog
 

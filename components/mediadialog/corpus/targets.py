@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 
 from mediadialog.corpus.records import Turn
+from mediadialog.corpus.station_business import holds_station_business
 
 # Both papers leave out greetings and sign-offs this way.
 TURNS_BEFORE = 3
 TURNS_AFTER = 2
 
 
-def target_turns(turns: Sequence[Turn]) -> list[int]:
+def inner_host_turns(turns: Sequence[Turn]) -> list[int]:
+    """The papers' targets."""
     return [index for index in range(TURNS_BEFORE, len(turns) - TURNS_AFTER) if turns[index].role == "host"]
+
+
+def target_turns(turns: Sequence[Turn]) -> list[int]:
+    """A turn that holds station business is only ever history."""
+    return [index for index in inner_host_turns(turns) if not holds_station_business(turns[index].text)]
 
 
 def opening_turns(turns: Sequence[Turn]) -> Sequence[Turn]:

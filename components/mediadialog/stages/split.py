@@ -15,5 +15,6 @@ def run(workspace: Workspace, parameters: Parameters) -> None:
         counts = summary[split]
         note(
             f"{split}: {counts['episodes']:,} dialogs, {counts['targets']:,} targets "
-            f"({counts['targets_by_paragraph']:,} as the authors' loader counts)"
+            f"({counts['targets_by_paragraph']:,} as the authors' loader counts); "
+            f"{counts['station_business']:,} turns of station business are left out"
         )
