@@ -26,10 +26,10 @@ def convokit_counts(folder):
 
     from convokit import Corpus
 
-    from mediadialog.corpus.questions import INTERROGATIVE_WORD
+    from mediadialog.corpus.questions import INTERROGATIVE
     from mediadialog.corpus.sentences import SENTENCE_BREAK
 
-    sentence, interrogative = re.compile(SENTENCE_BREAK), re.compile(INTERROGATIVE_WORD)
+    sentence, interrogative = re.compile(SENTENCE_BREAK), re.compile(INTERROGATIVE)
     counts, patterns, tokens = Counter(), Counter(), {role: set() for role in ("host", "guest", "other")}
     with timed() as result:
         for conversation in Corpus(filename=str(folder)).iter_conversations():

@@ -22,6 +22,22 @@ def write(name, text):
     return name
 
 
+@pytest.mark.parametrize(
+    ("turn", "rate"),
+    [
+        ("That is what they say. Is it true?", 0),
+        ('He asked, "Why not." Did you agree? I wonder why.', 0),
+        ("It fell. Why did Mr. Lee pay $1.5 million to the U.S.?", 1),
+        ("Is it true? And who knew?", 1),
+        ("that is what they say so do you think it is true", 0),
+        ("it fell so why did you pay", 1),
+    ],
+)
+def test_only_a_questions_own_words_make_it_interrogative(turn, rate):
+    host, _ = analyze(write("a.txt", f"Host: {turn}\nRoy: Yes.\nHost: Thanks.\nRoy: Bye."), types=False).roles
+    assert host["interrogative_rate"] == rate
+
+
 def test_counts_and_patterns_on_a_worked_case():
     analysis = analyze(write("a.txt", TALK), types=False)
     host, guest = analysis.roles

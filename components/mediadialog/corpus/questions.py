@@ -7,7 +7,7 @@ The patterns keep to what both Python's and Polars' regular expressions accept.
 import re
 from collections.abc import Iterable
 
-from mediadialog.corpus.sentences import split_sentences
+from mediadialog.corpus.sentences import SHORT_FORM, split_sentences
 
 _AUXILIARY = r"(?:do|does|did|is|are|was|were|can|could|will|would|should|has|have|had)(?:n['’]t)?|won['’]t|can['’]t"
 _WH = r"(?:what|how|why|when|where|who|whom|whose|which)"
@@ -15,16 +15,21 @@ _WH = r"(?:what|how|why|when|where|who|whom|whose|which)"
 _LEAD_IN = r"(?:(?:so|and|but|well|now|okay|ok|right|then|um|uh|yeah|i mean|you know)[, ]{1,4}){0,4}"
 _START = rf"(?:^|[.!:;]\s+|\b(?:so|and|but|well|okay|um|uh|me|mean)[, ]+){_LEAD_IN}"
 _SUBJECT = r"(?:you|we|they|he|she|there|i)"
+_WH_ORDERS = [
+    rf"{_START}{_WH}(?:['’]s| (?:{_AUXILIARY}|about|else|happens|happened next|makes|made))\b",
+    rf"{_START}(?:how (?:many |much )?\w+|what (?:kinds? of|sort of) \w+|which \w+) (?:{_AUXILIARY})\b",
+    rf"\b(?:what|how|why|where|when) (?:do|does|did|are|would|can|should|will) {_SUBJECT}\b",
+]
 
-INTERROGATIVE_WORD = rf"(?i)\b{_WH}\b"
+# An interrogative word, and no sentence's end between it and a question mark.
+INTERROGATIVE = rf"\b(?i:{_WH})\b(?:[^.!?]|\.[\w.,]|\. [a-z]|{SHORT_FORM})*\.?\?"
+INTERROGATIVE_BY_WORD_ORDER = "(?i)" + "|".join(_WH_ORDERS)
 QUESTION_BY_WORD_ORDER = "(?i)" + "|".join(
     [
         rf"(?:^|[.!:;]\s+){_LEAD_IN}(?:(?:is|was|does|isn['’]t) (?:it|that|this)|are (?:these|those))\b",
         rf"{_START}(?:{_AUXILIARY}) (?:{_SUBJECT}|your|anyone|anybody|any)\b",
         rf"{_START}(?:is|does|did|would|will|isn['’]t|doesn['’]t) (?:it|that|this|the)\b",
-        rf"{_START}{_WH}(?:['’]s| (?:{_AUXILIARY}|about|else|happens|happened next|makes|made))\b",
-        rf"{_START}(?:how (?:many |much )?\w+|what (?:kinds? of|sort of) \w+|which \w+) (?:{_AUXILIARY})\b",
-        rf"\b(?:what|how|why|where|when) (?:do|does|did|are|would|can|should|will) {_SUBJECT}\b",
+        *_WH_ORDERS,
         r"\b(?:do|don['’]t|did|would|could) you (?:think|feel|see|have|believe|know|say|tell|ever|want)\b",
     ]
 )

@@ -3,8 +3,9 @@
 import re
 
 SENTENCE_BREAK = r"""[.?!]["”’')]* ["“‘(]*[A-Z0-9]"""
+SHORT_FORM = r"\b(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|St|Mt|Jr|vs|[A-HJ-Z])\. "
 # Each of these is also a SENTENCE_BREAK, so that counting the one and taking away the other gives sentences.
-ABBREVIATION = r"""\b(?:Mr|Mrs|Ms|Dr|Prof|Sen|Rep|Gov|Gen|Lt|St|Mt|Jr|vs|[A-HJ-Z])\. ["“‘(]*[A-Z0-9]"""
+ABBREVIATION = rf"""{SHORT_FORM}["“‘(]*[A-Z0-9]"""
 
 _BREAK, _ABBREVIATION = re.compile(SENTENCE_BREAK), re.compile(ABBREVIATION)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import polars as pl
 
-from mediadialog.corpus.questions import INTERROGATIVE_WORD, QUESTION_BY_WORD_ORDER
+from mediadialog.corpus.questions import INTERROGATIVE, INTERROGATIVE_BY_WORD_ORDER, QUESTION_BY_WORD_ORDER
 from mediadialog.corpus.sentences import ABBREVIATION, SENTENCE_BREAK
 from mediadialog.workspace.frames import read_frame, scan_frame
 from mediadialog.workspace.tables import open_table
@@ -37,7 +37,7 @@ def turn_frame(folder: Path) -> pl.DataFrame:
         words=_TEXT.str.count_matches(" ", literal=True) + 1 - _TEXT.str.count_matches(" - ", literal=True),
         sentences=_TEXT.str.count_matches(SENTENCE_BREAK) + 1 - _TEXT.str.count_matches(_quick(ABBREVIATION)),
         asks=_TEXT.str.contains("?", literal=True),
-        interrogative=_TEXT.str.contains(_quick(INTERROGATIVE_WORD)),
+        interrogative=_TEXT.str.contains(_quick(INTERROGATIVE)),
     ).collect(engine="streaming")  # fmt: skip
     turns = turns.with_columns(punctuated=pl.col("asks").any().over("episode"))
     if unmarked := turns.filter(~pl.col("punctuated"))["row"].to_list():
@@ -46,8 +46,13 @@ def turn_frame(folder: Path) -> pl.DataFrame:
             .filter(pl.col("row").is_in(unmarked))
             .filter(_TEXT.str.contains(_quick(QUESTION_BY_WORD_ORDER)))
         )
-        rows = asking.select("row").collect(engine="streaming")["row"].to_list()
-        turns = turns.with_columns(asks=pl.col("asks") | pl.col("row").is_in(rows))
+        found = asking.select("row", wh=_TEXT.str.contains(_quick(INTERROGATIVE_BY_WORD_ORDER))).collect(
+            engine="streaming"
+        )
+        turns = turns.with_columns(
+            asks=pl.col("asks") | pl.col("row").is_in(found["row"].to_list()),
+            interrogative=pl.col("interrogative") | pl.col("row").is_in(found.filter("wh")["row"].to_list()),
+        )
     return _with_context(turns, folder)
 
 
