@@ -19,6 +19,7 @@ from mediadialog.discourse.labeller_training import train_labeller
 from mediadialog.discourse.question_classifier import QuestionClassifier, question_text
 from mediadialog.discourse.records import Exchange
 from mediadialog.workspace.compute import ComputeConfig
+from mediadialog.workspace.tables import read_table
 from tests.tiny import dialog
 
 COMPUTE = ComputeConfig()
@@ -47,7 +48,9 @@ def constructed(count=300, attributes=("polar", "on_money", "answered")):
 
 def trained(labelled, config, tmp_path, **options):
     parts = split_labels(labelled, SHARES)
-    card = train_labeller(parts, config, COMPUTE, tmp_path / "model", checkpoints=tmp_path / "c", **options)
+    card = train_labeller(
+        parts, config, COMPUTE, tmp_path / "model", checkpoints=tmp_path / "c", results=tmp_path / "results", **options
+    )
     return {name: scores.model["accuracy"].value for name, scores in card.scores.items()}, Labeller(tmp_path / "model")
 
 
@@ -65,6 +68,22 @@ def test_the_papers_classifiers_learn_and_leave_the_rest_to_the_shipped_model(mo
     (ours,), (shipped,) = mediadialog.label(rows, labeller=tmp_path / "model"), mediadialog.label(rows)
     assert ours["polar"]
     assert {key for key in shipped if ours[key] != shipped[key]} <= {"polar_probability"}
+
+
+def test_stored_counts_give_the_cards_f1(models, tmp_path):
+    labelled = constructed(150, ["polar", "on_money"])
+    for entry in labelled[::3]:
+        del entry.answers["polar"]
+    _, labeller = trained(labelled, ClassifierConfig(model="mlp", base=models.bert, epochs=1), tmp_path)
+    counts = read_table(tmp_path / "results" / "test_counts.parquet")
+    tp, fp, fn = (np.sum(counts[f"polar_{cell}"]) for cell in ("tp", "fp", "fn"))
+    assert 2 * tp / (2 * tp + fp + fn) == pytest.approx(labeller.card.scores["polar"].model["f1"].value)
+
+
+@pytest.mark.parametrize(("frozen", "learns"), [(0, True), (3, False)])
+def test_a_baseline_learns_its_word_embeddings_unless_they_are_frozen(models, frozen, learns):
+    made = QuestionClassifier.create(ClassifierConfig(model="mlp", base=models.bert, frozen_layers=frozen), ["a"])
+    assert made.classifier.model.body.words.weight.requires_grad == learns
 
 
 def test_a_card_of_format_1_still_loads(models, tmp_path):
@@ -92,8 +111,8 @@ def test_batching_changes_no_probability(models, sample, model, base):
 
 
 def test_the_last_question_is_the_one_that_the_papers_classifiers_read():
-    _, frame, question = question_text("So.", "Mr. Lee left. Why? And did Dr. Roy know? Go on.")
-    assert (frame, question) == ("Mr. Lee left. Why?", "And did Dr. Roy know?")
+    history, frame, question = question_text("It is so.", "Mr. Lee left. Why? And did Dr. Roy know? Go on.", 2)
+    assert (history, frame, question) == ("is so.", "Mr. Lee left. Why?", "And did Dr. Roy know?")
 
 
 def test_the_shipped_file_loads_as_a_network_that_reads_as_it_does(sample):

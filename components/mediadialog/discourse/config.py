@@ -28,6 +28,7 @@ class ClassifierConfig(TextModelConfig):
     """`exchange` reads a whole exchange, and the other models a question as in the EMNLP paper."""
 
     history: bool = True
+    history_words: Size = 16
     layers: Size | None = None
 
     @property

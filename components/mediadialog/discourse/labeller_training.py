@@ -20,8 +20,9 @@ from mediadialog.discourse.question_classifier import QuestionClassifier
 from mediadialog.training.devices import rank
 from mediadialog.training.loop import train
 from mediadialog.workspace.compute import ComputeConfig
-from mediadialog.workspace.outputs import atomic_folder, remove
+from mediadialog.workspace.outputs import atomic_folder, remove, write_json
 from mediadialog.workspace.progress import note
+from mediadialog.workspace.tables import write_table
 
 
 def train_labeller(
@@ -31,9 +32,13 @@ def train_labeller(
     folder: Path,
     *,
     checkpoints: Path,
+    results: Path,
     examples: Examples | None = None,
 ) -> Card:
-    """Stores the labeller in `folder`. An exchange model learns `examples`, if given, in place of the train part."""
+    """Stores the labeller in `folder`, and its scores in `results`.
+
+    An exchange model learns `examples`, if given, in place of the train part.
+    """
     torch.manual_seed(config.seed)
     model: ExchangeModel | QuestionClassifier | None
     if config.tunes_shipped:
@@ -52,12 +57,15 @@ def train_labeller(
             model = QuestionClassifier.create(config, outputs)
             encoded = [model.encode(*examples_of(parts[split], outputs)) for split in ("train", "dev")]
             train(model.classifier.model, encoded[0], encoded[1], config, compute, checkpoints=checkpoints)
-    card = describe(model, outputs, parts, config, compute)
+    card, counts = describe(model, outputs, parts, config, compute)
     if rank() == 0:
         with atomic_folder(folder) as draft:
             if model:
                 model.save(draft)
             card.write(draft)
+        with atomic_folder(results) as draft:
+            write_json(draft / "summary.json", card.model_dump(mode="json"))
+            write_table(draft / "test_counts.parquet", counts)
         remove(checkpoints)
     return card
 

@@ -24,6 +24,8 @@ def token_means(states: Tensor, batch: Batch, weights: Tensor | None = None) -> 
 
 
 class BagOfWords(nn.Module):
+    """An MLP on words' frequencies, whose first layer starts as the base's word embeddings."""
+
     def __init__(self, words: nn.Embedding) -> None:
         super().__init__()
         self.words, self.hidden = words, nn.Linear(2 * words.embedding_dim, 2 * _WIDTH)
@@ -128,11 +130,13 @@ class AttributeModel(YesNoModel):
         if config.model == "encoder":
             self.body, width = PretrainedEncoder(pretrained, config, speakers=speakers), pretrained.config.hidden_size
         else:
-            self.body, width = _BASELINES[config.model](pretrained.requires_grad_(False)), 2 * _WIDTH
+            self.body, width = _BASELINES[config.model](pretrained.requires_grad_(not config.frozen_layers)), 2 * _WIDTH
         self.dropout, self.head = nn.Dropout(config.dropout), nn.Linear(width, attributes)
 
     def new_parameters(self) -> Iterator[nn.Parameter]:
-        return (weight for name, weight in self.named_parameters() if not name.startswith("body.encoder."))
+        return (
+            weight for name, weight in self.named_parameters() if not name.startswith(("body.encoder.", "body.words."))
+        )
 
     def logits(self, batch: Batch) -> Tensor:
         return self.head(self.dropout(self.body(batch))).float()

@@ -14,7 +14,6 @@ from mediadialog.training.pretrained import tokenize
 from mediadialog.training.sequences import Sequences
 from mediadialog.workspace.compute import ComputeConfig
 
-_HISTORY_WORDS = 16
 _MOST_CHARACTERS = 1500
 
 
@@ -24,7 +23,7 @@ class QuestionText(NamedTuple):
     question: str
 
 
-def question_text(history: str, turn: str) -> QuestionText:
+def question_text(history: str, turn: str, history_words: int) -> QuestionText:
     """The rubric labels a turn's last question, and reads what comes before it as its frame."""
     turn = " ".join(turn.split())
     if "?" in turn:
@@ -32,7 +31,7 @@ def question_text(history: str, turn: str) -> QuestionText:
         *frame, question = split_sentences(turn)
     else:
         frame, question = [], turn[-_MOST_CHARACTERS:]
-    return QuestionText(" ".join(history[-_MOST_CHARACTERS:].split()[-_HISTORY_WORDS:]), " ".join(frame), question)
+    return QuestionText(" ".join(history[-_MOST_CHARACTERS:].split()[-history_words:]), " ".join(frame), question)
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,8 @@ class QuestionClassifier:
         """[CLS] history [SEP] frame [SEP] question [SEP]. The question is kept first, then the ends of the others."""
         tokenizer, room = self.classifier.tokenizer, self.config.max_tokens - 4
         first, separator = [tokenizer.cls_token_id], [tokenizer.sep_token_id]
-        parts = tokenize(tokenizer, [part for history, turn, _ in exchanges for part in question_text(history, turn)])
+        texts = (question_text(history, turn, self.config.history_words) for history, turn, _ in exchanges)
+        parts = tokenize(tokenizer, [part for text in texts for part in text])
         examples = []
         for history, frame, question in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
             question = question[-room:]

@@ -8,8 +8,6 @@ from mediadialog.discourse.labeller import Labeller
 from mediadialog.discourse.labeller_training import train_labeller
 from mediadialog.discourse.ranks import load_on_ranks
 from mediadialog.parameters import Parameters, row_of
-from mediadialog.training.devices import rank
-from mediadialog.workspace.outputs import atomic_folder, write_json
 from mediadialog.workspace.paths import Workspace
 
 
@@ -19,14 +17,12 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     parts = split_labels(read_labels(label_files_in(workspace.root / labels.folder)), labels, held_out)
     teacher = Labeller(workspace.model("classifiers", config.teacher), load_on_ranks)
     unlabelled = unlabelled_exchanges(workspace.data / "valid", config.unlabelled, labels, held_out)
-    card = train_labeller(
+    train_labeller(
         parts,
         config,
         compute,
         workspace.model("classifiers", name),
         checkpoints=workspace.state / "checkpoints" / "classifiers" / name,
+        results=workspace.result("classifiers", name),
         examples=lessons(parts, teacher, unlabelled, config, compute),
     )
-    if rank() == 0:
-        with atomic_folder(workspace.result("classifiers", name)) as folder:
-            write_json(folder / "summary.json", card.model_dump(mode="json"))

@@ -4,8 +4,7 @@ from mediadialog.discourse.label_files import label_files_in, read_labels
 from mediadialog.discourse.label_splits import split_labels
 from mediadialog.discourse.labeller_training import train_labeller
 from mediadialog.parameters import Parameters, row_of
-from mediadialog.training.devices import rank
-from mediadialog.workspace.outputs import atomic_folder, read_json, write_json
+from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 
 
@@ -17,9 +16,11 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
     questions = read_labels(path for folder in folders for path in label_files_in(folder))
     parts = split_labels(questions, labels, set(read_json(workspace.data / "held-out.json")))
     checkpoints = workspace.state / "checkpoints" / "classifiers" / name
-    card = train_labeller(
-        parts, config, parameters.compute, workspace.model("classifiers", name), checkpoints=checkpoints
+    train_labeller(
+        parts,
+        config,
+        parameters.compute,
+        workspace.model("classifiers", name),
+        checkpoints=checkpoints,
+        results=workspace.result("classifiers", name),
     )
-    if rank() == 0:
-        with atomic_folder(workspace.result("classifiers", name)) as folder:
-            write_json(folder / "summary.json", card.model_dump(mode="json"))
