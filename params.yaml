@@ -82,7 +82,7 @@ analysis:
   sample: data/validation # a random sample that you labelled, to correct shares by
 
 linker_defaults:
-  base: distilbert/distilgpt2 # only its tokenizer
+  base: distilbert/distilgpt2 # its tokenizer and word embeddings
   layers: 6
   width: 64
   max_tokens: 320
@@ -113,6 +113,7 @@ generator_defaults:
   patience: 1
   optimizer: adamw
   learning_rate: 0.0001
+  rate_factors: [] # such as [0.3, 1, 3], to try these multiples of the rate on a few dialogs first
   warmup: 0.05
   weight_decay: 0.01
   dropout: 0.1
@@ -134,12 +135,12 @@ evaluation:
   max_new_tokens: 96
   seed: 0
   generated_dialogs: null # write turns for only this many test dialogs; all are still scored
-  control_sets: 10
+  control_sets: 3
   probe_dialogs: 2000
 
 # Perplexity across corpora, such as `dailydialog: {path: ...}` and `tuned: {tuned_on: dailydialog}`.
 domains: {}
-cross_domain_defaults: {layout: arxiv, segments: false}
+cross_domain_defaults: {segments: false}
 cross_domain: {}
 
 drift:

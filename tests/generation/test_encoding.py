@@ -78,6 +78,8 @@ def test_the_three_layouts(tokenizer):
     assert text() == "#News: News\nHost: a\nGuest: b\nHost: c\nGuest: d\nHost: e\nGuest: f\nHost: g\n"
     assert text(layout="emnlp", history=5) == "# News\n b c d e f\n g#"
     assert text(layout="arxiv", history=2) == "# News e# f# g#"
+    slotted = text(layout="arxiv", history=2, speaker_slot=True)
+    assert slotted == text(layout="arxiv", history=2, speakers=True) == "# News: e#: f#: g#"
     assert set(last(layout="emnlp", history=5)["segments"]) == set(Segment)
     assert Segment.TARGET not in last()["segments"]
 

@@ -192,7 +192,8 @@ def test_each_head_learns_a_constructed_signal(models, tmp_path):
     generator, _ = fit_generator(
         dialogs[:320], dialogs[320:340], config, COMPUTE, checkpoints=tmp_path, attributes=["polar"]
     )
-    scores = score_discourse(generator, dialogs[:320], dialogs[340:], COMPUTE)
+    scores = score_discourse(generator, dialogs[:320], dialogs[320:340], dialogs[340:], COMPUTE)
     assert scores["head"]["pattern_exact"].value >= 95
     assert scores["head"]["types_f1"].value >= 95
+    assert all(scores["head"][name].value >= scores["probe"][name].value - 2 for name in scores["head"])
     assert max(scores[reader]["pattern_exact"].value for reader in ("majority", "context_probe")) < 45

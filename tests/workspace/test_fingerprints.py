@@ -54,6 +54,7 @@ def test_comments_docstrings_and_layout_rerun_nothing(copy, original):
 
 
 TABLE_WRITERS = {"parse", "validate", "split", "index", "retrieve", "label", "analyze", "link", "evaluate", "domain"}
+TABLE_WRITERS |= {"train-classifier", "distil", "cross-domain"}
 
 
 @pytest.mark.parametrize(

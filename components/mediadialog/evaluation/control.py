@@ -1,6 +1,6 @@
-"""The control for oracle rows: what choosing on the gold turns gains from documents that have nothing to say."""
+"""The control for oracle rows: the same model and targets, with unrelated documents chosen in the same way."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,26 +8,37 @@ import pyarrow as pa
 
 from mediadialog.corpus.splits import stable_fraction
 from mediadialog.evaluation.harness import score_targets
-from mediadialog.generation.dialogs import Dialog
+from mediadialog.generation.dialogs import Dialog, grounding_texts
 from mediadialog.generation.generator import Generator
+from mediadialog.retrieval.links import Link
 from mediadialog.workspace.compute import ComputeConfig
 
 
-def score_with_unrelated(
-    generator: Generator, dialogs: Sequence[Dialog], donors: Sequence[Dialog], sets: int, compute: ComputeConfig
+def score_control(
+    generator: Generator,
+    dialogs: Sequence[Dialog],
+    chosen: Mapping[str, Sequence[Link]],
+    donors: Sequence[Dialog],
+    sets: int,
+    compute: ComputeConfig,
 ) -> pa.Table:
-    """Scores each dialog with the groundings of `sets` other dialogs, and keeps its best."""
-    groundings = [donor.grounding for donor in donors if donor.grounding] or [()]
+    """`chosen` is what a linker picked on the gold turns from unrelated documents.
+
+    Where no linker picked, nothing is picked here either: the loss is the mean over `sets` draws from the `donors`.
+    """
+    if chosen:
+        texts = {dialog.id: grounding_texts(chosen.get(dialog.id, ()), generator.config) for dialog in dialogs}
+        return score_targets(generator, [replace(dialog, grounding=texts[dialog.id]) for dialog in dialogs], compute)
+    pool = list(dict.fromkeys(text for donor in donors for text in donor.grounding))
 
     def unrelated(dialog: Dialog, draw: int) -> Dialog:
-        grounding = groundings[int(stable_fraction("control", dialog.id, draw) * len(groundings))]
-        return replace(dialog, grounding=[text for text in grounding if text not in dialog.grounding])
+        random = np.random.default_rng(int(stable_fraction("control", dialog.id, draw) * 2**53))
+        count = len(dialog.grounding)
+        drawn = (pool[number] for number in random.choice(len(pool), min(len(pool), 2 * count), replace=False))
+        return replace(dialog, grounding=[text for text in drawn if text not in dialog.grounding][:count])
 
     tables = [
         score_targets(generator, [unrelated(dialog, draw) for dialog in dialogs], compute) for draw in range(sets)
     ]
-    losses = np.array([table["loss"].to_numpy() for table in tables])  # [sets, targets]
-    owners = np.repeat(np.arange(len(dialogs)), [len(dialog.targets) for dialog in dialogs])
-    best = np.array([np.bincount(owners, row) for row in losses]).argmin(axis=0)
-    chosen = pa.array(losses[best[owners], np.arange(len(owners))])
-    return tables[0].set_column(tables[0].column_names.index("loss"), "loss", chosen)
+    mean = pa.array(np.mean([table["loss"].to_numpy() for table in tables], axis=0))
+    return tables[0].set_column(tables[0].column_names.index("loss"), "loss", mean)

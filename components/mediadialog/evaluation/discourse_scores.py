@@ -1,7 +1,8 @@
 """Table 3: how well a generator's states tell the dialog pattern and the question type.
 
 The heads read the gold turn, so their scores are recognition and not prediction. A linear probe on frozen
-states gives the same figure for rows with no head, and again from the context alone.
+states gives the same figure for rows with no head, and again from the context alone. Probes and heads alike
+get their thresholds for question types from dev, since at one half none would ever name a rare type.
 """
 
 from collections.abc import Sequence
@@ -20,7 +21,7 @@ from mediadialog.generation.generator import Generator
 from mediadialog.generation.heads import UNLABELLED, DiscourseLabels, discourse_labels
 from mediadialog.generation.model import GroundedModel
 from mediadialog.statistics.bootstrap import Estimate, cluster_totals, divide, estimate, resampled
-from mediadialog.statistics.classification import confusion
+from mediadialog.statistics.classification import best_threshold, confusion
 from mediadialog.training.devices import autocast, device, tokens_per_pass
 from mediadialog.training.sequences import by_length
 from mediadialog.workspace.compute import ComputeConfig
@@ -32,7 +33,7 @@ Array = NDArray[Any]
 def read_states(
     generator: Generator, dialogs: Sequence[Dialog], compute: ComputeConfig
 ) -> tuple[dict[str, Array], DiscourseLabels, Array]:
-    """By target: the pooled states and the heads' answers; the labels; the episodes."""
+    """By target: the pooled states and the heads' probabilities; the labels; the episodes."""
     model, encoded = generator.model, generator.encoder.encode(dialogs)
     assert isinstance(model, GroundedModel)
     parts: dict[str, list[torch.Tensor]] = {}
@@ -44,7 +45,7 @@ def read_states(
                 "probe": views.pooled(),
                 "context_probe": views.pooled(context_only=True),
             }
-            found |= {name: logits > 0 for name, logits in model.head_logits(views).items()}
+            found |= {name: logits.float().sigmoid() for name, logits in model.head_logits(views).items()}
         for name, values in found.items():
             parts.setdefault(name, []).append(values.cpu())
     order = torch.cat(parts.pop("numbers")).argsort()
@@ -57,39 +58,47 @@ def read_states(
 
 
 def score_discourse(
-    generator: Generator, training: Sequence[Dialog], test: Sequence[Dialog], compute: ComputeConfig
+    generator: Generator,
+    training: Sequence[Dialog],
+    dev: Sequence[Dialog],
+    test: Sequence[Dialog],
+    compute: ComputeConfig,
 ) -> DiscourseScores:
-    known_states, known_labels, _ = read_states(generator, training, compute)
-    states, labels, episodes = read_states(generator, test, compute)
+    (known_states, known_labels, _), (dev_states, dev_labels, _), (states, labels, episodes) = (
+        read_states(generator, dialogs, compute) for dialogs in (training, dev, test)
+    )
     scores: DiscourseScores = {}
     for task, measure in (("patterns", _pattern_scores), ("types", _type_scores)):
-        known, wanted = getattr(known_labels, task), getattr(labels, task)
-        usable, scored = (known != UNLABELLED).any(axis=1), (wanted != UNLABELLED).any(axis=1)
+        known, on_dev, wanted = (getattr(part, task) for part in (known_labels, dev_labels, labels))
+        usable, tuning, scored = ((part != UNLABELLED).any(axis=1) for part in (known, on_dev, wanted))
         if not (usable.any() and scored.any()):
             continue
         values, counts = np.unique(known[usable], axis=0, return_counts=True)
         commonest = values[counts.argmax()] if task == "patterns" else known[usable].mean(axis=0) >= 0.5
-        answers = {"majority": np.tile(commonest, (len(wanted), 1))}
-        answers |= {
-            name: _probe(known_states[name][usable], known[usable], states[name]) for name in ("context_probe", "probe")
+        answers = {"majority": np.tile(commonest == 1, (len(wanted), 1))}
+        chances = {
+            name: _probe(known_states[name][usable], known[usable], dev_states[name], states[name])
+            for name in ("context_probe", "probe")
         }
-        answers |= {"head": states[task]} if task in states else {}
+        chances |= {"head": [dev_states[task], states[task]]} if task in states else {}
+        for name, (dev_chances, test_chances) in chances.items():
+            columns = zip(on_dev[tuning].T == 1, dev_chances[tuning].T, strict=True)
+            answers[name] = test_chances > (0.5 if task == "patterns" else [best_threshold(*pair) for pair in columns])
         for name, predicted in answers.items():
-            scores.setdefault(name, {}).update(measure(wanted[scored] == 1, predicted[scored] == 1, episodes[scored]))
+            scores.setdefault(name, {}).update(measure(wanted[scored] == 1, predicted[scored], episodes[scored]))
     return scores
 
 
-def _probe(features: Array, labels: Array, unseen: Array) -> Array:
-    def answers(column: Array) -> Array:
-        if column.min() == column.max():
-            return np.full(len(unseen), column[0])
-        return (
-            make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=500))
-            .fit(features, column)
-            .predict(unseen)
-        )
+def _probe(features: Array, labels: Array, *unseen: Array) -> list[Array]:
+    """[targets, labels] probabilities for each of `unseen`."""
 
-    return np.column_stack([answers(column) for column in labels.T])
+    def chances(column: Array) -> list[Array]:
+        if column.min() == column.max():
+            return [np.full(len(part), column[0]) for part in unseen]
+        probe = make_pipeline(StandardScaler(), LogisticRegression(C=0.01, max_iter=500)).fit(features, column)
+        return [probe.predict_proba(part)[:, 1] for part in unseen]
+
+    return [np.column_stack(columns) for columns in zip(*map(chances, labels.T), strict=True)]
 
 
 def _pattern_scores(truth: Array, predicted: Array, episodes: Array) -> dict[str, Estimate]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import pyarrow as pa
 
-from mediadialog.corpus.splits import stable_fraction
 from mediadialog.evaluation.config import EvaluationConfig
 from mediadialog.generation.dialogs import Dialog, Target
 from mediadialog.generation.generator import Generator
@@ -25,11 +24,6 @@ def score_targets(generator: Generator, dialogs: Sequence[Dialog], compute: Comp
         "cut": [target.cut for target in encoded.targets],
     }
     return pa.table(_keys(encoded.targets) | {"loss": generator.score(encoded, compute)} | sizes)
-
-
-def some_dialogs(dialogs: Sequence[Dialog], count: int | None) -> list[Dialog]:
-    """The same ones for every generator."""
-    return sorted(dialogs, key=lambda dialog: stable_fraction("generate", dialog.id))[:count]
 
 
 def generate_replies(

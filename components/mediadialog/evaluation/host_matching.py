@@ -1,6 +1,6 @@
-"""Host matching (arXiv paper, section 4.1): among ten hosts, is a turn likeliest under the one who said it?"""
+"""Host matching (arXiv paper, section 4.1): among up to ten hosts, is a turn likeliest under the one who said it?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,8 +25,6 @@ def rank_scores(losses: NDArray[np.float64]) -> dict[str, NDArray[np.float64]]:
 
 def losses_by_host(generator: Generator, dialogs: Sequence[Dialog], compute: ComputeConfig) -> NDArray[np.float64]:
     """[targets, hosts]. Each rival replaces the true host throughout the history too."""
-    if not generator.config.speakers:  # every host gives this model the same input, and so the same loss
-        return np.zeros((sum(len(dialog.targets) for dialog in dialogs), HOSTS))
     encoded = generator.encoder.encode(dialogs)
     sequences, speakers = encoded.sequences, encoded.sequences.tokens["speakers"]
     known = range(FIRST_HOST, FIRST_HOST + len(generator.encoder.hosts))
@@ -49,9 +47,22 @@ def losses_by_host(generator: Generator, dialogs: Sequence[Dialog], compute: Com
 
 
 def match_hosts(
-    generator: Generator, dialogs: Sequence[Dialog], replies: Mapping[tuple[str, int], str], compute: ComputeConfig
+    generator: Generator,
+    dialogs: Sequence[Dialog],
+    replies: Mapping[tuple[str, int], str],
+    learned: Collection[str],
+    compute: ComputeConfig,
 ) -> pa.Table:
-    """On the hosts' real turns, and as in the paper on turns that the model wrote for the true host."""
+    """On the hosts' real turns, and as in the paper on turns that the model wrote for the true host.
+
+    Only the `learned` hosts have an embedding to be told by. Every row ranks their turns, among as many of them.
+    """
+    hosts = min(HOSTS, len(learned))
+    dialogs = [
+        replace(dialog, targets=targets)
+        for dialog in dialogs
+        if hosts > 1 and (targets := [turn for turn in dialog.targets if dialog.turns[turn].speaker in learned])
+    ]
     rewritten = [
         replace(
             dialog,
@@ -61,8 +72,10 @@ def match_hosts(
         for dialog in dialogs
         for turn in dialog.targets
     ]
-    columns = {"episode": [dialog.id for dialog in rewritten], "turns": np.ones(len(rewritten))}
+    columns = {"episode": pa.array([dialog.id for dialog in rewritten], pa.string()), "turns": np.ones(len(rewritten))}
     for name, versions in (("gold", dialogs), ("generated", rewritten)):
-        losses = losses_by_host(generator, versions, compute)
+        # Every host gives a speaker-blind model the same input, and so the same loss.
+        tied = np.zeros((len(rewritten), hosts))
+        losses = losses_by_host(generator, versions, compute) if generator.config.speakers and versions else tied
         columns |= {f"{name}_{score}": values for score, values in rank_scores(losses).items()}
-    return pa.table(columns | {"hosts": np.full(len(rewritten), losses.shape[1])})
+    return pa.table(columns)

@@ -20,6 +20,7 @@ class Measured(TypedDict):
     test_targets_cut: int
     generated_targets: int
     hosts_ranked: int
+    host_targets: int
     discourse: DiscourseScores
 
 

@@ -6,14 +6,15 @@ import pyarrow as pa
 
 from mediadialog.corpus.records import Split
 from mediadialog.evaluation.config import EvaluationConfig
-from mediadialog.evaluation.control import score_with_unrelated
+from mediadialog.evaluation.control import score_control
 from mediadialog.evaluation.discourse_scores import score_discourse
-from mediadialog.evaluation.harness import generate_replies, score_targets, some_dialogs
-from mediadialog.evaluation.host_matching import match_hosts
+from mediadialog.evaluation.harness import generate_replies, score_targets
+from mediadialog.evaluation.host_matching import HOSTS, match_hosts
 from mediadialog.evaluation.likelihood import overall
 from mediadialog.evaluation.records import Measured
-from mediadialog.generation.dialogs import Dialog
-from mediadialog.generation.generator import Generator
+from mediadialog.generation.dialogs import Dialog, some_dialogs
+from mediadialog.generation.generator import Generator, frequent_hosts
+from mediadialog.retrieval.links import Link
 from mediadialog.workspace.compute import ComputeConfig
 
 
@@ -24,6 +25,7 @@ def evaluate_generator(
     compute: ComputeConfig,
     *,
     oracle: bool,
+    control_links: Mapping[str, Sequence[Link]],
 ) -> tuple[dict[str, pa.Table], Measured]:
     """Tables with a row a target, and a summary."""
     test, written_for = dialogs["test"], some_dialogs(dialogs["test"], config.generated_dialogs)
@@ -33,9 +35,12 @@ def evaluate_generator(
         "replies": generate_replies(generator, written_for, config, compute),
     }
     replies = {(row["episode"], row["turn"]): row["reply"] for row in tables["replies"].to_pylist()}
-    tables["host_matching"] = match_hosts(generator, written_for, replies, compute)
+    hosts = frequent_hosts(dialogs["train"])
+    tables["host_matching"] = match_hosts(generator, written_for, replies, hosts, compute)
     if oracle:
-        tables["control_scores"] = score_with_unrelated(generator, test, dialogs["train"], config.control_sets, compute)
+        tables["control_scores"] = score_control(
+            generator, test, control_links, dialogs["train"], config.control_sets, compute
+        )
     summary: Measured = {
         "config": generator.config.model_dump(),
         "evaluation": config.model_dump(),
@@ -44,11 +49,12 @@ def evaluate_generator(
         "test_targets": len(tables["test_scores"]),
         "test_targets_cut": sum(tables["test_scores"]["cut"].to_pylist()),
         "generated_targets": len(replies),
-        "hosts_ranked": tables["host_matching"]["hosts"][0].as_py(),
+        "hosts_ranked": min(HOSTS, len(hosts)),
+        "host_targets": len(tables["host_matching"]),
         "discourse": {},
     }
     if generator.config.model == "pretrained" and (generator.attributes or generator.config.pattern_weight):
         summary["discourse"] = score_discourse(
-            generator, some_dialogs(dialogs["train"], config.probe_dialogs), test, compute
+            generator, some_dialogs(dialogs["train"], config.probe_dialogs), dialogs["dev"], test, compute
         )
     return tables, summary

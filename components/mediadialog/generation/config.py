@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from mediadialog.training.config import TrainingConfig
-from mediadialog.workspace.settings import Count, Rate, Settings, Size, Weight
+from mediadialog.workspace.settings import Count, Rate, Settings, Share, Size, Weight
 
 
 class GeneratorConfig(TrainingConfig):
@@ -18,6 +18,7 @@ class GeneratorConfig(TrainingConfig):
     grounding: Literal["headlines", "passages"] = "headlines"
     segments: bool = True
     speakers: bool = False
+    speaker_slot: bool = False
     guest_loss: bool = False
     requests: bool = False
     dialog_weight: Rate = 1.0
@@ -26,7 +27,9 @@ class GeneratorConfig(TrainingConfig):
     max_tokens: Size = 1024
     target_tokens: Size = 192
     grounding_tokens: Size = 128
-    # Only for the networks that start from nothing and take just their tokenizer from `base`.
+    rate_factors: list[Rate] = []
+    search_share: Annotated[Share, Field(gt=0)] = 0.08
+    # Only for the networks that take just their tokenizer and word embeddings from `base`.
     layers: Size = 6
     width: Annotated[Size, Field(multiple_of=32)] = 256
 
@@ -41,7 +44,8 @@ class GeneratorConfig(TrainingConfig):
             "layout emnlp marks one target an example, so it needs a window such as history: 5": (
                 self.layout == "emnlp" and self.history == "dialog"
             ),
-            "layout emnlp has no place for a speaker; use script or arxiv": self.layout == "emnlp" and self.speakers,
+            "layout emnlp has no place for a speaker; use script or arxiv": self.layout == "emnlp"
+            and (self.speakers or self.speaker_slot),
             "max_tokens leaves no room for history beside target_tokens and grounding_tokens": (
                 self.max_tokens < self.target_tokens + self.grounding_tokens + 32
             ),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mediadialog.corpus.questions import split_at_question
 from mediadialog.corpus.records import Episode, Turn
+from mediadialog.corpus.splits import stable_fraction
 from mediadialog.corpus.targets import target_turns
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.kinds import LEAD_IN, QuestionKind, QuestionTypes, training_requests
@@ -34,6 +35,11 @@ class Target(NamedTuple):
     end: int
     bytes: int
     cut: bool
+
+
+def some_dialogs(dialogs: Sequence[Dialog], count: int | None) -> list[Dialog]:
+    """The same ones for every generator."""
+    return sorted(dialogs, key=lambda dialog: stable_fraction("generate", dialog.id))[:count]
 
 
 def grounding_texts(links: Iterable[Link], config: GeneratorConfig) -> list[str]:

@@ -1,4 +1,4 @@
-"""The two models that start from nothing: the linker's ReZero encoder-decoder, and the memory network."""
+"""The linker's ReZero encoder-decoder, and the memory network. Only their word embeddings are pretrained."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
@@ -95,6 +95,14 @@ class EncoderDecoder(TurnModel):
         self.copy_bonus = None if self._memory else nn.Parameter(torch.ones(1))
         # With tied embeddings and closed gates, a full-size output would just predict its own input.
         nn.init.constant_(self.norm.weight, 0.1)
+
+    @torch.no_grad()
+    def start_from_words(self, pretrained: Tensor) -> None:
+        """From a base's [vocabulary, any width] embeddings: their principal components, at this model's scale."""
+        own = self.words.weight
+        centred = pretrained[: len(own)].float() - pretrained[: len(own)].float().mean(dim=0)
+        components = centred @ torch.linalg.eigh(centred.T @ centred).eigenvectors[:, -own.shape[1] :]
+        own[: len(components), : components.shape[1]] = components * own.shape[1] ** -0.5 / components.std()
 
     def new_parameters(self) -> Iterator[nn.Parameter]:
         """The output's gain and biases have far to go in few steps."""

@@ -28,7 +28,7 @@ from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
 from mediadialog.workspace.progress import progress
 
-# Those that start from nothing, each made from the size of the vocabulary and a row's settings.
+# Those that are not a pretrained model, each made from the size of the vocabulary and a row's settings.
 NETWORKS: dict[str, Callable[[int, GeneratorConfig], TurnModel]] = {"memnet": EncoderDecoder, "rezero": EncoderDecoder}
 
 _FEWEST_EPISODES_A_HOST = 2
@@ -68,7 +68,11 @@ class Generator:
         hosts = hosts if config.speakers else ()
         encoder = Encoder(load_tokenizer(source or config.base), config, hosts)
         if config.model != "pretrained":
-            return cls(config, encoder, NETWORKS[config.model](len(encoder.tokenizer), config).to(device()))
+            network = NETWORKS[config.model](len(encoder.tokenizer), config)
+            if isinstance(network, EncoderDecoder) and not source:
+                base = load_model(transformers.AutoModelForCausalLM, config.base)
+                network.start_from_words(base.get_input_embeddings().weight)
+            return cls(config, encoder, network.to(device()))
         lm = load_model(transformers.AutoModelForCausalLM, source or config.base, dropout=config.dropout)
         limits = [getattr(lm.config, key, None) for key in ("max_position_embeddings", "sliding_window")]
         if config.max_tokens > (limit := min(filter(None, limits), default=config.max_tokens)):
@@ -83,7 +87,8 @@ class Generator:
         config, hosts, attributes = StoredGenerator.read(folder)
         generator = cls.create(config, hosts, attributes, source=folder if config.epochs else None)
         if config.epochs:
-            load_weights(generator.model, folder / "additions.safetensors", except_under="lm")
+            # Heads stored by release 0.1.0 read their inputs as they come.
+            load_weights(generator.model, folder / "additions.safetensors", except_under="lm", optional="head_inputs")
         generator.prepare_for_inference()
         return generator
 

@@ -20,6 +20,7 @@ PATTERN_LENGTH = 3
 UNLABELLED = -1
 _START = 2  # after A and Q
 _WIDTH = 256
+_LEAST_DEVIATION = 1e-3
 
 
 class DiscourseLabels(NamedTuple):
@@ -94,6 +95,33 @@ class TargetViews:
             )
 
 
+class Standardiser(nn.Module):
+    """Changes nothing until it has measured."""
+
+    mean: Tensor
+    deviation: Tensor
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("deviation", torch.ones(width))
+
+    def measure(self, rows: Tensor) -> None:
+        self.mean, deviation = rows.mean(dim=0), rows.std(dim=0, correction=0)
+        self.deviation = deviation.clamp(min=_LEAST_DEVIATION)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return (rows - self.mean) / self.deviation
+
+
+class HeadInputs(nn.Module):
+    """A few features of GPT-2's states are huge and all but constant. Left so, they hide the rest from a head."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.states, self.pooled = Standardiser(width), Standardiser(2 * width)
+
+
 class PatternHead(nn.Module):
     """An LSTM that starts from the pooled states, and attends to the states for each symbol."""
 
@@ -103,14 +131,15 @@ class PatternHead(nn.Module):
         self.symbols, self.cell = nn.Embedding(_START + 1, 16), nn.LSTMCell(16, _WIDTH)
         self.output = nn.Linear(width + _WIDTH, 1)
 
-    def forward(self, views: TargetViews, gold: Tensor | None = None) -> Tensor:
+    def forward(self, views: TargetViews, inputs: HeadInputs, gold: Tensor | None = None) -> Tensor:
         """[targets, 3] logits for Q. Each symbol follows the `gold` one before it, or else the head's own."""
-        hidden, hidden_from_view = self.start(views.pooled()).tanh().float(), ~views.visible()
+        hidden, hidden_from_view = self.start(inputs.pooled(views.pooled())).tanh().float(), ~views.visible()
+        states = inputs.states(views.states)
         memory, symbol, logits = torch.zeros_like(hidden), torch.full_like(views.lasts, _START), []
         for position in range(PATTERN_LENGTH):
             hidden, memory = self.cell(self.symbols(symbol), (hidden, memory))
-            scores = self.query(hidden) @ views.states.T * views.states.shape[1] ** -0.5
-            attended = scores.float().masked_fill(hidden_from_view, -torch.inf).softmax(dim=1) @ views.states
+            scores = self.query(hidden) @ states.T * states.shape[1] ** -0.5
+            attended = scores.float().masked_fill(hidden_from_view, -torch.inf).softmax(dim=1) @ states
             logits.append(self.output(torch.cat([attended.float(), hidden.float()], dim=1))[:, 0].float())
             symbol = (logits[-1] > 0).long() if gold is None else gold[:, position].clamp(min=0)
         return torch.stack(logits, dim=1)

@@ -59,7 +59,7 @@ def make_layout(tokenizer: Any, config: GeneratorConfig) -> Layout:
         before_document=[],
         after_document=[],
         after_grounding=[line_break] if emnlp else [],
-        before_turn=dict.fromkeys(LABELS, slot if config.speakers else []),
+        before_turn=dict.fromkeys(LABELS, slot if config.speakers or config.speaker_slot else []),
         after_turn=[] if emnlp else [eos],
         before_target=[line_break] if emnlp else [],
         end=eos,

@@ -10,16 +10,17 @@ from torch import Tensor, nn
 
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.generation.encoding import FIRST_HOST, NO_SPEAKER, Segment
-from mediadialog.generation.heads import PatternHead, TargetViews, labelled_loss
+from mediadialog.generation.heads import HeadInputs, PatternHead, TargetViews, labelled_loss
 from mediadialog.generation.sampling import Decoder
 from mediadialog.generation.shared_prefix import RereadingDecoder, SharedPrefixDecoder
 from mediadialog.generation.turn_model import NextTokenModel
 from mediadialog.training.attention import PACKED, Attender, Packing
-from mediadialog.training.devices import device
+from mediadialog.training.devices import autocast, device
 from mediadialog.training.patches import attention_of, blocks_of, centre_head, restore_head, takes_our_attention
-from mediadialog.training.sequences import Batch
+from mediadialog.training.sequences import Batch, Sequences, epoch_steps
 
 _SHAPE_STEP = 64
+_MEASURED_TARGETS = 64
 
 
 class GroundedModel(NextTokenModel):
@@ -32,6 +33,9 @@ class GroundedModel(NextTokenModel):
         self.speakers = _zero_embedding(FIRST_HOST + hosts, width, NO_SPEAKER) if config.speakers else None
         self.pattern_head = PatternHead(width) if config.pattern_weight else None
         self.types_head = nn.Linear(2 * width, attributes) if config.types_weight else None
+        if self.types_head:
+            nn.init.zeros_(self.types_head.weight)
+        self.head_inputs = HeadInputs(width) if self.pattern_head or self.types_head else None
         self.loss_weights = (config.dialog_weight, config.pattern_weight, config.types_weight)
         self.packs = _tune(lm)
         words = lm.get_input_embeddings()
@@ -40,6 +44,9 @@ class GroundedModel(NextTokenModel):
 
     def new_parameters(self) -> Iterator[nn.Parameter]:
         return (weight for name, weight in self.named_parameters() if not name.startswith("lm."))
+
+    def head_parameters(self) -> Iterator[nn.Parameter]:
+        return (weight for head in (self.pattern_head, self.types_head) if head for weight in head.parameters())
 
     def compile_for_training(self) -> None:
         """Block by block takes seconds, where the whole model takes minutes."""
@@ -95,8 +102,25 @@ class GroundedModel(NextTokenModel):
         return TargetViews(batch, states)
 
     def head_logits(self, views: TargetViews, gold_patterns: Tensor | None = None) -> dict[str, Tensor]:
-        logits = {"patterns": self.pattern_head(views, gold_patterns)} if self.pattern_head else {}
-        return logits | ({"types": self.types_head(views.pooled())} if self.types_head else {})
+        if not (inputs := self.head_inputs):
+            return {}
+        logits = {"patterns": self.pattern_head(views, inputs, gold_patterns)} if self.pattern_head else {}
+        return logits | ({"types": self.types_head(inputs.pooled(views.pooled()))} if self.types_head else {})
+
+    @torch.no_grad()
+    def measure_head_inputs(self, examples: Sequences, tokens_per_pass: int) -> None:
+        """Once, on a sample, so that the heads' inputs depend on no batch."""
+        assert self.head_inputs
+        states, pooled = list[Tensor](), list[Tensor]()
+        for group in epoch_steps(examples.lengths, tokens_per_pass, seed=0, epoch=0):
+            with autocast(self.precision):
+                views = self.views(examples.batch(group, device()))
+            states.append(views.states)
+            pooled.append(views.pooled())
+            if sum(map(len, pooled)) >= _MEASURED_TARGETS:
+                break
+        self.head_inputs.states.measure(torch.cat(states))
+        self.head_inputs.pooled.measure(torch.cat(pooled))
 
     @contextmanager
     def _capturing_states(self) -> Iterator[list[Tensor]]:

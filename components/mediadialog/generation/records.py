@@ -23,11 +23,19 @@ class StoredGenerator(NamedTuple):
         write_stamped_json(folder / "generator.json", self._asdict() | {"config": self.config.model_dump()})
 
 
+class Trial(TypedDict):
+    learning_rate: float
+    dev_loss: float
+
+
 class Fit(TypedDict):
-    """An untuned row has an empty curve, and no counts."""
+    """An untuned row has an empty curve, and no counts. With a curve, `best_epoch` 0 says that tuning lost on dev."""
 
     curve: Sequence[Mapping[str, float]]
     best_epoch: int
+    learning_rate: NotRequired[float]
+    search: NotRequired[list[Trial]]
+    untuned_dev_loss: NotRequired[float]
     targets: NotRequired[int]
     targets_cut: NotRequired[int]
     sequences: NotRequired[int]

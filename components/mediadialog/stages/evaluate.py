@@ -28,7 +28,10 @@ def run(workspace: Workspace, parameters: Parameters, name: str) -> None:
         for split in SPLITS
     }
     oracle = links.summary["protocol"] == "oracle"
-    tables, measured = evaluate_generator(generator, dialogs, parameters.evaluation, parameters.compute, oracle=oracle)
+    control = read_links(path).by_episode if (path := data / config.links / "control").is_dir() else {}
+    tables, measured = evaluate_generator(
+        generator, dialogs, parameters.evaluation, parameters.compute, oracle=oracle, control_links=control
+    )
     if rank() == 0:
         with atomic_folder(workspace.result("generators", name)) as folder:
             for table_name, table in tables.items():

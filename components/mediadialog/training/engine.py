@@ -9,7 +9,7 @@ from torch.distributed import HashStore  # type: ignore[attr-defined]
 
 from mediadialog.training.config import TrainingConfig
 from mediadialog.training.devices import device, join_ranks
-from mediadialog.training.objective import NEW_PARTS_RATE, Objective
+from mediadialog.training.objective import LEAST_HEAD_RATE, NEW_PARTS_RATE, Objective
 from mediadialog.training.patches import import_deepspeed, skip_lone_averaging, use_quick_dropout
 from mediadialog.workspace.compute import ComputeConfig
 
@@ -48,18 +48,20 @@ def _start_process_group() -> None:
 
 
 def _optimizer(model: Objective, config: TrainingConfig) -> torch.optim.Optimizer:
-    new = set(model.new_parameters())
-    groups: dict[tuple[bool, bool], list[torch.nn.Parameter]] = {}
+    new_rate = config.learning_rate * NEW_PARTS_RATE
+    rates = dict.fromkeys(model.new_parameters(), new_rate)
+    rates |= dict.fromkeys(model.head_parameters(), max(new_rate, LEAST_HEAD_RATE))
+    groups: dict[tuple[float, bool], list[torch.nn.Parameter]] = {}
     for parameter in model.parameters():
         if parameter.requires_grad:
-            groups.setdefault((parameter in new, parameter.ndim > 1), []).append(parameter)
+            groups.setdefault((rates.get(parameter, config.learning_rate), parameter.ndim > 1), []).append(parameter)
     settings = [
         {
             "params": parameters,
-            "peak_lr": config.learning_rate * (NEW_PARTS_RATE if is_new else 1),
+            "peak_lr": rate,
             "weight_decay": config.weight_decay if is_matrix else 0.0,
         }
-        for (is_new, is_matrix), parameters in groups.items()
+        for (rate, is_matrix), parameters in groups.items()
     ]
     if config.optimizer == "radam":
         return torch.optim.RAdam(settings, lr=config.learning_rate, decoupled_weight_decay=True)

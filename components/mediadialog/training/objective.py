@@ -11,6 +11,8 @@ from mediadialog.training.sequences import Batch
 
 # Parts that start from nothing learn this much faster than pretrained ones.
 NEW_PARTS_RATE = 10
+# An auxiliary head has one short run in which to learn, however small a step size suits its base.
+LEAST_HEAD_RATE = 1.5e-3
 
 
 class Objective(nn.Module):
@@ -26,6 +28,10 @@ class Objective(nn.Module):
 
     def new_parameters(self) -> Iterator[nn.Parameter]:
         """Parameters added to a pretrained base."""
+        return iter(())
+
+    def head_parameters(self) -> Iterator[nn.Parameter]:
+        """Those of the new parameters that serve only an auxiliary loss."""
         return iter(())
 
     def compile_for_training(self) -> None:

@@ -18,8 +18,12 @@ def save_weights(model: nn.Module, path: Path, *, except_under: str | None = Non
     save_file({name: weight.cpu().clone() for name, weight in _tensors(model, except_under).items()}, path)
 
 
-def load_weights(model: nn.Module, path: Path, *, except_under: str | None = None) -> None:
-    fill_weights(_tensors(model, except_under), read_weights(path), path)
+def load_weights(model: nn.Module, path: Path, *, except_under: str | None = None, optional: str | None = None) -> None:
+    """`optional` names a part that stays as it is where the file has none of it."""
+    wanted, stored = _tensors(model, except_under), read_weights(path)
+    if optional and not any(name.startswith(f"{optional}.") for name in stored):
+        wanted = {name: weight for name, weight in wanted.items() if not name.startswith(f"{optional}.")}
+    fill_weights(wanted, stored, path)
 
 
 def read_weights(path: Path) -> dict[str, Tensor]:
