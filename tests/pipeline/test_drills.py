@@ -147,41 +147,44 @@ def test_two_processes_give_the_figures_of_one(tmp_path, models):
 def test_every_row_of_the_interview_preset(tmp_path, models):
     calls = "".join(f"{n}|{'AB'[turn % 2]}|Call {n}, turn {turn}.|sd\n" for n in range(60) for turn in range(4))
     (tmp_path / "calls.psv").write_text(calls)
-    workspace = make_workspace(tmp_path / "w", models, preset="interview", transcripts=[SAMPLE / "transcripts"])
-    preset = load_parameters(Workspace(workspace))
-    # DialoGPT has GPT-2's shape, so the tiny GPT-2 tries its input format too.
-    bases = {"classifiers": models.bert, "generators": models.gpt2, "cross_domain": models.gpt2, "linkers": models.gpt2}
-    shrunk = [
-        f"{rows}.{row}.{key}"
-        for rows, base in bases.items()
-        for row in getattr(preset, rows)
-        for key in (f"base={base}", "epochs=1")
-        if row not in ("base", "default")
+    # With tiny models, each of these would run nothing that another row does not.
+    repeats = [
+        *(f"generators.{row}" for row in ("plain-dialogpt", "speaker-dialogpt", "ours-smollm", "kgg-types-oracle")),
+        *(f"generators.{row}" for row in ("memnet-linked", "ours-retrieved", "kgg-tfidf-oracle")),
+        *(f"classifiers.{row}" for row in ("mlp", "cnn", "lstm")),
     ]
-    set_parameters(
-        workspace,
-        *shrunk,
-        "generators.best.max_tokens=1024",
-        "linkers.every-epoch.rounds=2",
-        "linker_defaults.rounds=1",
-        "split.limit=30",
-    )
-    set_parameters(
-        workspace,
+    workspace = make_workspace(
+        tmp_path / "w",
+        models,
+        *(f"{row}=null" for row in repeats),
+        *(
+            f"{rows}_defaults.{key}"
+            for rows in ("generator", "cross_domain")
+            for key in ("epochs=1", "rate_factors=[]")
+        ),
+        "generators.ours.rate_factors=[0.3, 1]",
+        *(f"generators.memnet-tfidf.{size}" for size in ("layers=1", "width=32", "epochs=1")),
+        *(f"classifiers.{row}-history.epochs=1" for row in ("mlp", "cnn", "lstm")),
+        f"cross_domain.dialogpt.base={models.gpt2}",
         "retrieval.engine=embedded",
         f"domains.callhome.path={tmp_path / 'calls.psv'}",
-        "split.test=0.2",
-        "split.dev=0.2",
+        *("split.limit=30", "split.test=0.2", "split.dev=0.2"),
+        preset="interview",
+        transcripts=[SAMPLE / "transcripts"],
     )
+    preset = load_parameters(Workspace(workspace))
+    sizes = ("layers=1", "width=32", "epochs=1", "rounds=1", "sample=2")
     set_parameters(
         workspace,
-        *(f"generators.memnet-{links}.{size}" for links in ("tfidf", "linked") for size in ("layers=1", "width=32")),
+        *(f"linkers.{row}.{size}" for row in preset.linkers for size in sizes),
+        "linkers.every-epoch.rounds=2",
     )
     repro(workspace)
     figures, page = metrics(workspace), (workspace / "reports/index.html").read_text()
     for rows in ("classifiers", "role_change", "linkers", "generators", "cross_domain"):
         assert figures[rows].keys() == getattr(preset, rows).keys()
-    assert all(("control_perplexity" in row) == name.endswith("oracle") for name, row in figures["generators"].items())
+    controlled = {name for name, row in figures["generators"].items() if "control_perplexity" in row}
+    assert controlled == {"kgg-linked-oracle", "ours-own"}
     assert figures["cross_domain"]["callhome"].keys() == {"interviews", "callhome"}
     for notice in ("grounded on earlier episodes", "kgg-linked-oracle (control)", "Table 4", "no path was supplied"):
         assert notice in page

@@ -17,7 +17,9 @@ from mediadialog.workspace.errors import InputError, ParameterError
 if TYPE_CHECKING:
     from mediadialog.findings.study_folder import StudyFolder
 
-Preset = Literal["sample", "interview", "labeller"]
+Preset = Literal["sample", "interview", "papers", "labeller"]
+# The files that each preset applies, in order.
+_LAYERS = {"sample": (), "interview": ("interview",), "papers": ("interview", "papers"), "labeller": ("labeller",)}
 
 
 def init(
@@ -33,19 +35,20 @@ def init(
 
     Args:
         folder: Where. It may exist, but must not be a workspace already.
-        preset: `sample` runs in minutes on the bundled fiction. `interview` is both papers in full.
-            `labeller` trains a teacher and a student on your labels, as the shipped labeller was.
+        preset: `sample` runs in minutes on the bundled fiction. `interview` is both papers in full, and `papers` the
+            same for a CPU. `labeller` trains a teacher and a student on your labels, as the shipped labeller was.
         transcripts: Files, folders or zip archives that replace the preset's sources.
         articles: Dated articles to ground on, which replace the preset's.
         study: A folder that `serve` keeps. Its transcripts become the sources, and all that you made is copied.
         settings: Changes to params.yaml, each as `KEY=VALUE`.
     """
     root = Path(folder).resolve()
-    if preset not in ("sample", "interview", "labeller"):
-        raise ParameterError(f"There is no preset '{preset}'. Choose sample, interview or labeller.")
+    if preset not in _LAYERS:
+        raise ParameterError(f"There is no preset '{preset}'. Choose sample, interview, papers or labeller.")
     parameters = template_parameters()
-    for key, value in preset_changes(preset).items() if preset != "sample" else ():
-        set_parameter(parameters, key, value)
+    for layer in _LAYERS[preset]:
+        for key, value in preset_changes(layer).items():
+            set_parameter(parameters, key, value)
     taken = _open_study(study) if study else None
     if taken:
         transcripts = transcripts or taken.paths

@@ -16,8 +16,8 @@ from mediadialog.workspace.progress import note
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR")],
     preset: Annotated[
-        Literal["sample", "interview", "labeller"],
-        typer.Option(help="The bundled fiction, both papers in full, or the labeller's recipe."),
+        Literal["sample", "interview", "papers", "labeller"],
+        typer.Option(help="The bundled fiction, both papers in full or for a CPU, or the labeller's recipe."),
     ] = "sample",
     transcripts: Annotated[list[Path] | None, typer.Option(help="Your transcripts. May be repeated.")] = None,
     articles: Annotated[list[Path] | None, typer.Option(help="Dated articles to ground on. May be repeated.")] = None,

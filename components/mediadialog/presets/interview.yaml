@@ -7,16 +7,17 @@ sources:
 retrieval.engine: opensearch
 
 classifiers:
-  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 4, learning_rate: 0.00015}
+  default: {model: exchange, base: shipped, frozen_layers: 3, epochs: 4, learning_rate: 0.00015, tokens_per_step: 1024}
   # EMNLP paper, Table 2
-  mlp: &baseline {model: mlp, base: google-bert/bert-base-uncased, history: false, epochs: 12, learning_rate: 0.0002}
+  mlp: &baseline {model: mlp, history: false, epochs: 12, learning_rate: 0.0002}
   cnn: {<<: *baseline, model: cnn}
   lstm: {<<: *baseline, model: lstm}
-  bert: &bert {base: google-bert/bert-base-uncased, history: false, pooling: first, frozen_layers: 0, epochs: 4, learning_rate: 0.00005}
+  bert: {history: false}
   mlp-history: {<<: *baseline, history: true}
   cnn-history: {<<: *baseline, model: cnn, history: true}
   lstm-history: {<<: *baseline, model: lstm, history: true}
-  bert-history: {<<: *bert, history: true}
+  bert-history: {history: true}
+classifier_defaults: {base: google-bert/bert-base-uncased, pooling: first, frozen_layers: 0, max_tokens: 512, history_words: 128, epochs: 4, learning_rate: 0.00005, tokens_per_step: 2048}
 
 # arXiv paper, section 4.2
 role_change_defaults: {base: google-bert/bert-base-uncased, pooling: first, frozen_layers: 0, max_tokens: 128, epochs: 1, learning_rate: 0.00005, tokens_per_step: 16384}
@@ -24,22 +25,28 @@ role_change:
   text: {speakers: false}
   speakers: {speakers: true}
 
-# EMNLP paper, Figure 3
-linker_defaults: {base: openai-community/gpt2, layers: 6, width: 512, epochs: 3, rounds: 4, sample: 10, learning_rate: 0.0005, tokens_per_step: 32768}
+linker_defaults: {base: openai-community/gpt2}
 linkers:
-  ungrounded: {links: none, reassign: false}
-  tfidf: {links: retrieved, reassign: false}
-  every-epoch: {links: retrieved, epochs: 1, rounds: 12}
-  causal: {links: retrieved}
-  oracle: {links: retrieved-oracle}
+  # EMNLP paper, Figure 3
+  causal: &rezero {links: retrieved, model: rezero, layers: 6, width: 512, epochs: 3, rounds: 4, sample: 10, learning_rate: 0.0005, tokens_per_step: 32768}
+  ungrounded: {<<: *rezero, links: none, reassign: false}
+  tfidf: {<<: *rezero, reassign: false}
+  every-epoch: {<<: *rezero, epochs: 1, rounds: 12}
+  oracle: {<<: *rezero, links: retrieved-oracle}
 
 generator_defaults.base: openai-community/gpt2
 generator_defaults.epochs: 3
-generator_defaults.tokens_per_step: 32768 # the papers' batch of 4 examples is about 1,700
+generator_defaults.tokens_per_step: 2048 # the papers' batch of 4 examples is about 1,700
+generator_defaults.target_tokens: 256
+generator_defaults.optimizer: radam
+generator_defaults.warmup: 0
+generator_defaults.learning_rate: 0.0000625
+generator_defaults.rate_factors: [0.3, 1, 3]
 generators:
   base: {links: none, labels: none, epochs: 0}
+  ours: &ours {links: none, labels: none, guest_loss: true, optimizer: adamw, warmup: 0.05}
   # EMNLP paper, Table 4
-  gpt2: &emnlp {links: none, labels: none, layout: emnlp, history: 5, segments: false, optimizer: radam, learning_rate: 0.0000625, warmup: 0}
+  gpt2: &emnlp {links: none, labels: none, layout: emnlp, history: 5, segments: false}
   gpt2-segments: &segments {<<: *emnlp, segments: true}
   memnet-tfidf: &memnet {<<: *segments, links: retrieved, model: memnet, layers: 5, width: 256, optimizer: adamw, learning_rate: 0.001, epochs: 10}
   memnet-linked: {<<: *memnet, links: linked/causal}
@@ -52,24 +59,26 @@ generators:
   kgg-linked-oracle: {<<: *segments, links: linked/oracle}
   kgg-types-oracle: {<<: *types, links: linked/oracle}
   # arXiv paper, Table 3
-  plain-gpt2: &arxiv {links: none, labels: none, layout: arxiv, history: 512 tokens, segments: false, optimizer: radam, learning_rate: 0.00004, warmup: 0}
+  plain-gpt2: &arxiv {links: none, labels: none, layout: arxiv, history: 512 tokens, segments: false, speaker_slot: true}
   speaker-gpt2: {<<: *arxiv, speakers: true}
   plain-dialogpt: {<<: *arxiv, base: microsoft/DialoGPT-small}
   speaker-dialogpt: {<<: *arxiv, base: microsoft/DialoGPT-small, speakers: true}
-  # Ours: on the papers' base, and then on a modern one
-  best-gpt2: &best {links: retrieved, labels: labelled, guest_loss: true, requests: true, epochs: 2}
-  best-gpt2-ungrounded: {<<: *best, links: none}
-  best-gpt2-passages: {<<: *best, grounding: passages, grounding_tokens: 256}
-  best: {<<: *best, base: HuggingFaceTB/SmolLM2-135M, max_tokens: 2048, grounding: passages, grounding_tokens: 256, learning_rate: 0.0002}
+  # Ours with documents. The dialog's own headline is the ceiling, and a leak; unrelated ones are the control.
+  ours-retrieved: {<<: *ours, links: retrieved}
+  ours-own: {<<: *ours, links: own-story}
+  ours-unrelated: {<<: *ours, links: unrelated}
+  ours-passages: {<<: *ours, links: retrieved, grounding: passages, grounding_tokens: 256}
+  # Ours on a modern base
+  ours-smollm: {<<: *ours, base: HuggingFaceTB/SmolLM2-135M, max_tokens: 2048}
 
 # arXiv paper, Table 2. Give each corpus its path; CALLHOME needs a licence from the LDC.
 domains:
   dailydialog: {path: data/none}
   callhome: {path: data/none}
-cross_domain_defaults: {base: openai-community/gpt2, layout: arxiv, segments: false, epochs: 2, tokens_per_step: 8192}
+cross_domain_defaults: {base: openai-community/gpt2, segments: false, epochs: 2, tokens_per_step: 2048, target_tokens: 256, learning_rate: 0.0000625, rate_factors: [0.3, 1, 3]}
 cross_domain:
   gpt2: {}
-  dialogpt: {base: microsoft/DialoGPT-small}
+  dialogpt: {base: microsoft/DialoGPT-small, layout: arxiv}
   interviews: {tuned_on: interviews}
   dailydialog: {tuned_on: dailydialog}
   callhome: {tuned_on: callhome}
