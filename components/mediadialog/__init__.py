@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from mediadialog.api.export import export
     from mediadialog.api.init import init
     from mediadialog.api.label import label
+    from mediadialog.api.link import link
     from mediadialog.api.run import run
     from mediadialog.api.schedule import schedule
     from mediadialog.api.serve import serve
@@ -30,6 +31,7 @@ __all__ = [
     "export",
     "init",
     "label",
+    "link",
     "run",
     "schedule",
     "serve",

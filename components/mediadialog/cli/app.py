@@ -2,7 +2,7 @@
 
 import typer
 
-from mediadialog.cli import analyze, check, convert, label, models, pipeline, serve
+from mediadialog.cli import analyze, check, convert, label, link, models, pipeline, serve
 
 app = typer.Typer(
     help="Study and model interviews.",
@@ -12,7 +12,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    *(convert.convert, check.check, label.label, analyze.analyze),
+    *(convert.convert, check.check, label.label, analyze.analyze, link.link),
     *(pipeline.init, pipeline.attach, pipeline.run, pipeline.schedule, pipeline.example),
     *(models.suggest, models.export, serve.serve),
 ):
