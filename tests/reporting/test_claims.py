@@ -5,6 +5,7 @@ import pytest
 from mediadialog.evaluation.likelihood import LIKELIHOOD
 from mediadialog.reporting.claims import PERPLEXITY, TYPING, Claim, Outcome, judge_claims
 from mediadialog.reporting.markdown import as_markdown
+from mediadialog.reporting.programmes import compare_by_programme
 from mediadialog.statistics.bootstrap import Estimate
 from mediadialog.statistics.paired import Change, paired_change
 from mediadialog.workspace.paths import Workspace
@@ -18,7 +19,8 @@ HISTORY = Claim("", "bert", "bert-history", TYPING)
 def scores(factor, noise=0.0, seed=0):
     """Forty dialogs of very unequal difficulty, whose perplexity is `factor` times the usual."""
     losses = np.linspace(2, 5, 40) + np.log(factor) + np.random.default_rng(seed).normal(0, noise, 40)
-    return pa.table({"episode": [f"e{n}" for n in range(40)], "loss": 50 * losses, "tokens": [50] * 40})
+    sizes = {"tokens": [50] * 40, "bytes": [200] * 40}
+    return pa.table({"episode": [f"e{n}" for n in range(40)], "loss": 50 * losses} | sizes)
 
 
 def test_a_paired_interval_covers_the_truth_and_finds_a_small_change():
@@ -31,6 +33,14 @@ def test_pairs_go_by_episode_and_other_items_give_no_figure():
     reordered = scores(0.9).take(np.arange(40)[::-1])
     assert paired_change(scores(1), reordered, LIKELIHOOD["perplexity"]).percent == pytest.approx((-10, -10, -10))
     assert paired_change(scores(1)[1:], scores(0.9)[:-1], LIKELIHOOD["perplexity"]).percent.value is None
+
+
+def test_a_gain_in_one_programme_is_shown_as_that_programmes():
+    programmes = {f"e{n}": "Talk" if n < 30 else "News" for n in range(40)} | {"trained-on": "Sport"}
+    tuned = pa.concat_tables([scores(0.8)[:30], scores(1)[30:]])
+    found = compare_by_programme(scores(1), {"tuned": tuned}, "perplexity", programmes)
+    rows = [(name, row.token_share, round(row.changes["tuned"].percent.value)) for name, row in found.items()]
+    assert rows == [("Talk", 0.75, -20), ("News", 0.25, 0)]
 
 
 def test_the_papers_effects():

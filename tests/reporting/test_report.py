@@ -59,8 +59,8 @@ def test_the_claims_lead_a_run_that_is_partly_done(results):
         plant_perplexity(results, row, "test", perplexity)
     text = markdown(results)
     assert text.index("## The papers' claims") == text.index("## ")
-    assert "| Segments help (perplexity, gpt2 to gpt2-segments) | −3.8 | −5.0 (−5.0 to −5.0) |" in text
-    assert "| Grounding helps (perplexity, gpt2-segments to kgg-linked) | −28.7 | – | not run |" in text
+    assert "| Segments help (perplexity, gpt2 → gpt2-segments) | −3.8 | −5.0 (−5.0 to −5.0) |" in text
+    assert "| Grounding helps (perplexity, gpt2-segments → kgg-linked) | −28.7 | – | not run |" in text
 
 
 def test_the_split_is_enough_for_a_report(results):

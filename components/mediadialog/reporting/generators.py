@@ -4,15 +4,14 @@ import math
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from mediadialog.evaluation.likelihood import LIKELIHOOD, overall
 from mediadialog.evaluation.results import Results
 from mediadialog.generation.config import GeneratorConfig
 from mediadialog.reporting.plots import Plot, change_plot, line_plot
+from mediadialog.reporting.programmes import Programme, compare_by_programme
 from mediadialog.statistics.bootstrap import Estimate
 from mediadialog.statistics.paired import Change, paired_change
 from mediadialog.workspace.tables import read_table
@@ -20,15 +19,6 @@ from mediadialog.workspace.tables import read_table
 _EXAMPLES = 6
 _LEADING = 3
 _PLOTTED = 7
-
-
-class Programme(NamedTuple):
-    """`figure` is the reference row's, and `changes` are the leading rows' from it."""
-
-    dialogs: int
-    token_share: float
-    figure: float
-    changes: dict[str, Change]
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,7 @@ class GeneratorSection:
     def label(self, name: str) -> str:
         marks = {"own-story": " (leak)", "unrelated": " (control)"}
         links = self.configs[name].links if name in self.configs else "none"
-        return name + marks.get(links, " (oracle)" if self._is_oracle(name) else "")
+        return name + marks.get(links, " (oracle)" if self._is_oracle(name) and "oracle" not in name else "")
 
     def _is_oracle(self, name: str) -> bool:
         return name in self.results and self.results[name].summary["protocol"] == "oracle"
@@ -102,20 +92,9 @@ class GeneratorSection:
 
     @cached_property
     def by_programme(self) -> dict[str, Programme]:
-        """The one with the most test tokens comes first."""
-        metric, found = self.metric_for(self.reference, *self.leading), {}
-        scores = {name: self.scores(name) for name in (self.reference, *self.leading)}
-        for programme in sorted(set(self.programmes.values())):
-            episodes = [episode for episode, its in self.programmes.items() if its == programme]
-            tables = {name: table.filter(pc.field("episode").isin(episodes)) for name, table in scores.items()}
-            if len(before := tables.pop(self.reference)):
-                found[programme] = Programme(
-                    dialogs=len(before["episode"].unique()),
-                    token_share=before["tokens"].to_numpy().sum() / scores[self.reference]["tokens"].to_numpy().sum(),
-                    figure=overall(metric, before),
-                    changes={row: paired_change(before, to, LIKELIHOOD[metric]) for row, to in tables.items()},
-                )
-        return dict(sorted(found.items(), key=lambda item: -item[1].token_share))
+        others = {name: self.scores(name) for name in self.leading if name != self.reference}
+        metric = self.metric_for(self.reference, *others)
+        return compare_by_programme(self.scores(self.reference), others, metric, self.programmes)
 
     def figures(self) -> dict[str, object]:
         rows = {

@@ -33,7 +33,7 @@ def links_read(
             theirs = {link.id for link in retrieved.by_episode.get(episode, ())}
             shared += [link.id in theirs for link in links]
             if day := dates.get(episode):
-                ages += [(day - date.fromisoformat(link.date)).days for link in links]
+                ages += [(day - date.fromisoformat(link.date)).days for link in links if link.date]
         found[source] = LinksRead(
             rows=[name for name, config in configs.items() if config.links == source],
             description=describe_links(source),

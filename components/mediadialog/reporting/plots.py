@@ -29,7 +29,7 @@ _STYLE: Any = {
     "text.parse_math": False,  # a $ in a name stays a $
 }
 # At this size a plot fits a phone whole, and its text is 11 px high there.
-_PHONE_WIDTH, _PHONE_POINTS, _LONGEST_NAME = 4.2, 10, 22
+_PHONE_WIDTH, _PHONE_POINTS, _LONGEST_NAME = 4.2, 10, 24
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 

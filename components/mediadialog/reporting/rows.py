@@ -32,5 +32,5 @@ def describe_row(config: GeneratorConfig) -> str:
         "the pattern loss": config.pattern_weight,
         "the question-type loss": config.types_weight,
     }
-    *others, last = [name for name, used in extras.items() if used] or ["nothing added"]
+    *others, last = [name for name, used in extras.items() if used] or ["the dialog loss alone"]
     return f"{network} {reads}. Tuned with {', '.join(others)}{' and ' if others else ''}{last}."
