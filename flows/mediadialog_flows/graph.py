@@ -1,9 +1,8 @@
 """The pipeline as DVC sees it."""
 
-import json
-import subprocess
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +11,7 @@ from dvc.exceptions import DvcException
 from dvc.repo import Repo
 
 from mediadialog.workspace.errors import ParameterError
+from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.paths import Workspace
 
 DVC = [sys.executable, "-m", "dvc"]
@@ -26,22 +26,32 @@ class Stage(NamedTuple):
 Graph = dict[str, Stage]
 
 
-def read_graph(workspace: Workspace) -> Graph:
-    """Every stage, after those that it needs."""
+@contextmanager
+def _opened(workspace: Workspace) -> Iterator[Repo]:
     try:
         with Repo(str(workspace.root)) as repo:
-            graph = repo.index.graph
-            stages = {
-                stage.name: Stage(
-                    sorted(other.name for other in graph.successors(stage) if not other.is_data_source),
-                    [Path(output.fs_path) for output in stage.outs],
-                    _crawls(stage),
-                )
-                for stage in graph
-                if not stage.is_data_source
-            }
+            yield repo
     except DvcException as error:
         raise ParameterError(f"DVC cannot read the pipeline in {workspace.root}: {error}") from None
+
+
+def read_graph(workspace: Workspace) -> Graph:
+    """Every stage, after those that it needs."""
+    with _opened(workspace) as repo:
+        return _graph_of(repo)
+
+
+def _graph_of(repo: Repo) -> Graph:
+    graph = repo.index.graph
+    stages = {
+        stage.name: Stage(
+            sorted(other.name for other in graph.successors(stage) if not other.is_data_source),
+            [Path(output.fs_path) for output in stage.outs],
+            _crawls(stage),
+        )
+        for stage in graph
+        if not stage.is_data_source
+    }
     order = TopologicalSorter({name: stage.needs for name, stage in stages.items()}).static_order()
     return {name: stages[name] for name in order}
 
@@ -64,5 +74,27 @@ def leading_to(graph: Graph, target: str | None) -> Graph:
 
 def stale_stages(workspace: Workspace, stages: Collection[str]) -> set[str]:
     """One question to DVC spares a process for each stage that is up to date."""
-    status = subprocess.run([*DVC, "status", "--json"], cwd=workspace.root, capture_output=True, check=False)
-    return set(stages) if status.returncode else set(json.loads(status.stdout))
+    with _opened(workspace) as repo:
+        return _stale(repo, stages)
+
+
+def stages_if_current(workspace: Workspace, target: str | None) -> list[str]:
+    """The stages that lead to `target` if none of them is stale, and otherwise none."""
+    with _opened(workspace) as repo:
+        stages = list(leading_to(_graph_of(repo), target))
+        with sole_run(workspace):
+            return [] if _stale(repo, stages) else stages
+
+
+def sole_run(workspace: Workspace) -> AbstractContextManager[None]:
+    return exclusive(workspace.state / "run.lock", waiting_for="another run in this workspace")
+
+
+def _stale(repo: Repo, names: Collection[str]) -> set[str]:
+    """As `dvc status` says. Where that fails, `dvc repro` is left to decide, or to say why it cannot."""
+    try:
+        with repo.lock:
+            stages = (stage for stage in repo.index.stages if not stage.is_data_source)
+            return {stage.name for stage in stages if stage.name in names and stage.status()}
+    except (DvcException, OSError):
+        return set(names)

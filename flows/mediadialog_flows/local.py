@@ -5,7 +5,6 @@ import logging
 from mediadialog.workspace.errors import MediaDialogError
 from mediadialog.workspace.flows import Outcomes
 from mediadialog.workspace.paths import Workspace
-from mediadialog_flows.graph import leading_to, read_graph
 from mediadialog_flows.pipeline import reproduce
 from mediadialog_flows.server import prefect_api
 
@@ -22,9 +21,6 @@ def hide_expected_tracebacks() -> None:
 
 
 def run_flow(workspace: Workspace, stage: str | None) -> Outcomes:
-    if stage:
-        leading_to(read_graph(workspace), stage)  # a wrong name fails before any server starts
-
     hide_expected_tracebacks()
     with prefect_api(workspace):
         return reproduce(str(workspace.root), stage)

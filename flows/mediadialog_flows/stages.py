@@ -18,13 +18,12 @@ from prefect.states import Completed
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import TRY_AGAIN, InputError, MediaDialogError, ServiceError
 from mediadialog.workspace.flows import Decision, Outcomes
-from mediadialog.workspace.locks import exclusive
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, stop_group
 from mediadialog.workspace.settings import read_section
 from mediadialog_flows.artifacts import publish_figures
-from mediadialog_flows.graph import DVC, Graph, Stage, stale_stages
+from mediadialog_flows.graph import DVC, Graph, Stage, sole_run, stale_stages
 from mediadialog_flows.machine import Machine, visible_gpus
 
 RAN, CACHED = "ran", "cached"
@@ -121,7 +120,7 @@ class Run:
 def working_in(folder: str) -> Iterator[Run]:
     """Two runs never work in one workspace at once, and none leaves a process behind."""
     workspace = Workspace(Path(folder))
-    with exclusive(workspace.state / "run.lock", waiting_for="another run in this workspace"):
+    with sole_run(workspace):
         compute = read_section(workspace.params, "compute", ComputeConfig)
         run = Run(
             workspace, Machine(slots=compute.parallel_stages, gpus=visible_gpus(), gpus_a_stage=compute.processes)
