@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --maxschedchunk 1
 INSTALLED := .venv/installed
 
-.PHONY: run test test-all drills lint install benchmark
+.PHONY: run test test-all test-gpu drills lint install benchmark
 
 run: install  ## Run the pipeline on the sample
 	$(BIN)/mediadialog run
@@ -12,6 +12,9 @@ test: lint  ## Style, types and the quick tests
 	$(PYTEST) -m "not slow"
 
 test-all: test drills  ## Those, and the slow drills
+
+test-gpu: install  ## Check a GPU against the CPU, and time it; see docs/gpus.md
+	$(BIN)/python -m benchmarks.gpu
 
 drills: install
 	$(PYTEST) -m slow --timeout 1800

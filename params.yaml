@@ -161,6 +161,6 @@ compute:
   processes: 1 # on each host; one for each GPU
   hosts: [] # several nodes, reached over SSH
   zero_stage: 0
-  tokens_per_pass: null # lower it if memory runs out
+  tokens_per_pass: null # by default, what fits the GPU or suits a CPU
   checkpoint_minutes: 10
   parallel_stages: null # by default, as many as the cores and GPUs allow

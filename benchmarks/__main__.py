@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks import counting, decoding, interfaces, labelling, retrieval, scaling, scoring, training
 from benchmarks.harness import print_tables
 from benchmarks.inputs import Inputs
-from mediadialog_flows.machine import visible_gpus
+from mediadialog.workspace.gpus import visible_gpus
 
 SAMPLE = Path(__file__).parents[1] / "data" / "sample"
 GROUPS = {

@@ -5,8 +5,8 @@ import pickle
 from functools import partial
 
 from benchmarks.harness import Comparison, Result, isolated, timed
+from mediadialog.workspace.gpus import visible_gpus
 from mediadialog.workspace.progress import note
-from mediadialog_flows.machine import visible_gpus
 
 WARM_UP_STEPS = 3
 RECIPES = {
@@ -37,20 +37,17 @@ def _trainer(config, recipe):
     """A function that takes one step, its optimizer, and its language model."""
     from benchmarks.stock import StockTrainer
     from mediadialog.generation.generator import Generator
-    from mediadialog.training.devices import tokens_per_pass
     from mediadialog.training.engine import start_engine
     from mediadialog.training.loop import train_step
+    from mediadialog.training.passes import Budget, tokens_per_pass
     from mediadialog.workspace.compute import ComputeConfig
 
     if recipe:
         trainer = StockTrainer(config, **recipe)
         return trainer.step, trainer.optimizer, trainer.model
     engine = start_engine(Generator.create(config).model.train(), config, ComputeConfig())
-    return (
-        lambda examples, step: train_step(engine, examples, step, tokens_per_pass(ComputeConfig())),
-        engine.optimizer,
-        engine.module,
-    )
+    budget = Budget(tokens_per_pass(ComputeConfig(), engine.module), engine.module.pads)
+    return partial(train_step, engine, budget=budget), engine.optimizer, engine.module
 
 
 def _store_examples(inputs, split, history, path):

@@ -9,6 +9,8 @@ from tests import tiny
 
 # Tiny models gain nothing from threads, and with one the results do not depend on the machine's cores.
 os.environ["OMP_NUM_THREADS"] = "1"
+# Nor on its GPU, which `make test-gpu` checks. Transformers imports DeepSpeed, which would look for one itself.
+os.environ.update(MEDIADIALOG_DEVICE="cpu", DS_ACCELERATOR="cpu")
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,25 +1,11 @@
 """Sharing the machine's cores and GPUs between stages that could run side by side."""
 
-import os
-import shutil
-import subprocess
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mediadialog.workspace.processes import core_count
 from mediadialog.workspace.stages import WITH_A_MODEL
-
-
-def visible_gpus() -> list[str]:
-    if "CUDA_VISIBLE_DEVICES" in os.environ:
-        return [gpu for gpu in os.environ["CUDA_VISIBLE_DEVICES"].split(",") if gpu not in ("", "-1")]
-    if not shutil.which("nvidia-smi"):
-        return []
-    listing = subprocess.run(
-        ["nvidia-smi", "--query-gpu=uuid", "--format=csv,noheader"], capture_output=True, text=True
-    )
-    return [] if listing.returncode else listing.stdout.split()
 
 
 class Machine:

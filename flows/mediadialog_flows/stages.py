@@ -18,13 +18,14 @@ from prefect.states import Completed
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import TRY_AGAIN, InputError, MediaDialogError, ServiceError
 from mediadialog.workspace.flows import Decision, Outcomes
+from mediadialog.workspace.gpus import visible_gpus
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.processes import child_process, stop_group
 from mediadialog.workspace.settings import read_section
 from mediadialog_flows.artifacts import publish_figures
 from mediadialog_flows.graph import DVC, Graph, Stage, sole_run, stale_stages
-from mediadialog_flows.machine import Machine, visible_gpus
+from mediadialog_flows.machine import Machine
 
 RAN, CACHED = "ran", "cached"
 _RETRY_SECONDS = [5, 30]

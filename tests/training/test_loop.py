@@ -20,6 +20,8 @@ from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.processes import free_port
 from tests.tiny import ROOT, SAMPLE
 
+ON_RANKS = {"max_tokens": 512}  # several sequences for each rank in a step
+
 
 def prepare(base, **settings):
     config = GeneratorConfig(
@@ -54,6 +56,19 @@ def trained(base, folder, compute=None, **settings):
     return weights_of(model)
 
 
+def memory_for(tokens):
+    """Larger passes fail in a GPT-2 block. In training that is on the way back, with some gradients already added."""
+
+    def fail(*_):
+        raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    def watch(module, inputs):
+        if type(module).__name__ == "GPT2Block" and inputs[0].shape[1] > tokens:
+            inputs[0].register_hook(fail) if inputs[0].requires_grad else fail()
+
+    return torch.nn.modules.module.register_module_forward_pre_hook(watch)
+
+
 @given(st.lists(st.integers(1, 50), min_size=1, max_size=40), st.integers(1, 3), st.booleans())
 def test_an_epoch_uses_each_example_once_within_the_budgets(lengths, ranks, padded):
     lengths, used = np.array(lengths), []
@@ -85,7 +100,7 @@ def test_deepspeed_steps_as_plain_pytorch_does_however_a_step_is_cut(models, tmp
         )
 
 
-def test_two_ranks_match_one(models, tmp_path):
+def test_two_ranks_match_one_even_when_one_is_short_of_memory(models, tmp_path):
     launcher = [
         sys.executable,
         "-m",
@@ -94,9 +109,12 @@ def test_two_ranks_match_one(models, tmp_path):
         "--master-addr=127.0.0.1",
         f"--master-port={free_port()}",
     ]
-    subprocess.run([*launcher, "--module", "tests.training.test_loop", models.gpt2, tmp_path], cwd=ROOT, check=True)
-    alone = trained(models.gpt2, tmp_path / "alone")
-    for stage in (0, 1, 2):
+    command = [*launcher, "--module", "tests.training.test_loop", models.gpt2, tmp_path]
+    done = subprocess.run(command, cwd=ROOT, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "ran out of memory" in done.stderr
+    alone = trained(models.gpt2, tmp_path / "alone", **ON_RANKS)
+    for stage in (0, 1, 2, "short"):
         torch.testing.assert_close(torch.load(tmp_path / f"zero-{stage}.pt"), alone, atol=2e-5, rtol=0)
 
 
@@ -151,6 +169,12 @@ if __name__ == "__main__":
     from pathlib import Path
 
     for zero in (0, 1, 2):
-        result = trained(sys.argv[1], Path(sys.argv[2]) / str(zero), {"zero_stage": zero, "tokens_per_pass": 700})
+        result = trained(
+            sys.argv[1], Path(sys.argv[2]) / str(zero), {"zero_stage": zero, "tokens_per_pass": 700}, **ON_RANKS
+        )
         if rank() == 0:
             torch.save(result, Path(sys.argv[2]) / f"zero-{zero}.pt")
+    with memory_for(9999 if rank() else 600):
+        result = trained(sys.argv[1], Path(sys.argv[2]) / "short", **ON_RANKS)
+    if rank() == 0:
+        torch.save(result, Path(sys.argv[2]) / "zero-short.pt")

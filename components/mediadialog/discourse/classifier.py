@@ -15,15 +15,15 @@ from transformers import AutoModel
 from mediadialog.discourse.config import TextModelConfig
 from mediadialog.discourse.networks import AttributeModel, YesNoModel
 from mediadialog.training.attention import PACKED
-from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
+from mediadialog.training.devices import answering_device, autocast, device_of, for_inference, gathered
 from mediadialog.training.encoders import try_packing
+from mediadialog.training.passes import Budget, in_passes, tokens_per_pass
 from mediadialog.training.patches import attention_of
 from mediadialog.training.pretrained import load_model, load_tokenizer
-from mediadialog.training.sequences import Sequences, by_length
+from mediadialog.training.sequences import Indices, Sequences
 from mediadialog.training.weights import check_weights, load_weights, read_weights, save_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
-from mediadialog.workspace.progress import progress
 
 Probabilities = NDArray[np.float32]
 
@@ -87,7 +87,7 @@ class TextClassifier:
             pretrained = nn.Embedding.from_pretrained(own["body.words.weight"])
         model = AttributeModel(pretrained, config, len(own["head.bias"]), speakers="body.speakers.weight" in own)
         load_weights(model, additions, except_under="body.encoder")
-        for_inference(model, config.precision)
+        for_inference(model, config.precision, answering_device())
         return cls(config, load_tokenizer(folder), model, pretrained)
 
     @property
@@ -104,10 +104,14 @@ class TextClassifier:
 @torch.inference_mode()
 def predict(model: YesNoModel, examples: Sequences, compute: ComputeConfig) -> Probabilities:
     """[examples, outputs], shared among the ranks."""
-    found = np.zeros((len(examples), model.head.out_features), np.float32)
+    found, place = np.zeros((len(examples), model.head.out_features), np.float32), device_of(model)
+
+    def label(group: Indices) -> tuple[Indices, Probabilities]:
+        with autocast(model.precision, place):
+            return group, model.logits(examples.batch(group, place)).sigmoid().cpu().numpy()
+
     # Small passes reuse their memory, where large ones wait for fresh pages in every layer.
-    groups = by_length(examples.lengths, tokens_per_pass(compute) // 4, padded=True)
-    for group in progress(my_share(groups), "Labelling", unit="batches", disable=rank() > 0):
-        with autocast(model.precision):
-            found[group] = model.logits(examples.batch(group, device())).sigmoid().cpu().numpy()
+    budget = Budget(tokens_per_pass(compute, model) // 4, padded=True)
+    for group, probabilities in in_passes(label, examples.lengths, budget, "Labelling"):
+        found[group] = probabilities
     return np.sum(gathered(found), axis=0)

@@ -22,8 +22,9 @@ from mediadialog.generation.heads import UNLABELLED, DiscourseLabels, discourse_
 from mediadialog.generation.model import GroundedModel
 from mediadialog.statistics.bootstrap import Estimate, cluster_totals, divide, estimate, resampled
 from mediadialog.statistics.classification import best_threshold, confusion
-from mediadialog.training.devices import autocast, device, tokens_per_pass
-from mediadialog.training.sequences import by_length
+from mediadialog.training.devices import autocast, device, gathered
+from mediadialog.training.passes import Budget, in_passes, tokens_per_pass
+from mediadialog.training.sequences import Indices
 from mediadialog.workspace.compute import ComputeConfig
 
 Array = NDArray[Any]
@@ -36,8 +37,8 @@ def read_states(
     """By target: the pooled states and the heads' probabilities; the labels; the episodes."""
     model, encoded = generator.model, generator.encoder.encode(dialogs)
     assert isinstance(model, GroundedModel)
-    parts: dict[str, list[torch.Tensor]] = {}
-    for group in by_length(encoded.sequences.lengths, tokens_per_pass(compute)):
+
+    def read(group: Indices) -> dict[str, torch.Tensor]:
         with autocast(generator.config.precision):
             views = model.views(encoded.sequences.batch(group, device()))
             found = {
@@ -46,10 +47,13 @@ def read_states(
                 "context_probe": views.pooled(context_only=True),
             }
             found |= {name: logits.float().sigmoid() for name, logits in model.head_logits(views).items()}
-        for name, values in found.items():
-            parts.setdefault(name, []).append(values.cpu())
-    order = torch.cat(parts.pop("numbers")).argsort()
-    arrays = {name: torch.cat(pieces)[order].numpy() for name, pieces in parts.items()}
+        return {name: values.cpu() for name, values in found.items()}
+
+    budget = Budget(tokens_per_pass(compute, model), padded=False)
+    parts = [part for share in gathered(in_passes(read, encoded.sequences.lengths, budget)) for part in share]
+    joined = {name: torch.cat([part[name] for part in parts]) for name in parts[0]}
+    order = joined.pop("numbers").argsort()
+    arrays = {name: values[order].numpy() for name, values in joined.items()}
     return (
         arrays,
         discourse_labels(dialogs, encoded.targets, generator.attributes),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import torch
@@ -20,13 +20,13 @@ from mediadialog.generation.model import GroundedModel
 from mediadialog.generation.records import StoredGenerator
 from mediadialog.generation.sampling import sample
 from mediadialog.generation.turn_model import TurnModel
-from mediadialog.training.devices import autocast, device, for_inference, gathered, my_share, rank, tokens_per_pass
+from mediadialog.training.devices import autocast, device, device_of, for_inference, gathered
+from mediadialog.training.passes import Budget, in_passes, tokens_per_pass
 from mediadialog.training.pretrained import load_model, load_tokenizer
-from mediadialog.training.sequences import by_length
+from mediadialog.training.sequences import Indices
 from mediadialog.training.weights import load_weights, save_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
-from mediadialog.workspace.progress import progress
 
 # Those that are not a pretrained model, each made from the size of the vocabulary and a row's settings.
 NETWORKS: dict[str, Callable[[int, GeneratorConfig], TurnModel]] = {"memnet": EncoderDecoder, "rezero": EncoderDecoder}
@@ -82,18 +82,18 @@ class Generator:
         return cls(config, encoder, GroundedModel(lm, config, hosts=len(hosts), attributes=len(attributes)), attributes)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, place: torch.device | None = None) -> Self:
         """Ready for inference."""
         config, hosts, attributes = StoredGenerator.read(folder)
         generator = cls.create(config, hosts, attributes, source=folder if config.epochs else None)
         if config.epochs:
             # Heads stored by release 0.1.0 read their inputs as they come.
             load_weights(generator.model, folder / "additions.safetensors", except_under="lm", optional="head_inputs")
-        generator.prepare_for_inference()
+        generator.prepare_for_inference(place)
         return generator
 
-    def prepare_for_inference(self) -> None:
-        for_inference(self.model, self.config.precision)
+    def prepare_for_inference(self, place: torch.device | None = None) -> None:
+        for_inference(self.model, self.config.precision, place)
 
     def save(self, folder: Path) -> None:
         """The language model is stored as Transformers stores it. An untuned row stores only its base's name."""
@@ -107,13 +107,17 @@ class Generator:
     @torch.no_grad()
     def score(self, encoded: Encoded, compute: ComputeConfig) -> NDArray[np.float64]:
         """Each target's summed loss, in nats."""
-        sequences, losses = encoded.sequences, np.zeros(len(encoded.targets))
-        groups = by_length(sequences.lengths, tokens_per_pass(compute), padded=self.model.pads)
-        with autocast(self.config.precision):  # around the loop, so that weights still in fp32 are cast only once
-            for group in _shared_out(groups, "Scoring"):
-                batch = sequences.batch(group, device())
-                places, token_losses = self.model.scored_tokens(batch)
-                np.add.at(losses, batch.tokens["targets"][places].cpu().numpy(), token_losses.cpu().numpy())
+        sequences, losses, place = encoded.sequences, np.zeros(len(encoded.targets)), device_of(self.model)
+
+        def score_group(group: Indices) -> tuple[Indices, NDArray[np.float32]]:
+            batch = sequences.batch(group, place)
+            scored, token_losses = self.model.scored_tokens(batch)
+            return batch.tokens["targets"][scored].cpu().numpy(), token_losses.cpu().numpy()
+
+        budget = Budget(tokens_per_pass(compute, self.model), self.model.pads)
+        with autocast(self.config.precision, place):  # around all passes, so that fp32 weights are cast only once
+            for targets, token_losses in in_passes(score_group, sequences.lengths, budget, "Scoring"):
+                np.add.at(losses, targets, token_losses)
         return np.sum(gathered(losses), axis=0)
 
     @torch.inference_mode()
@@ -125,24 +129,23 @@ class Generator:
         for target in encoded.targets:
             by_sequence[target.sequence] += [target] * samples
         lengths = np.array([targets[-1].start for targets in by_sequence], dtype=np.int64)
-        stops = {self.encoder.layout.end, self.encoder.tokenizer.eos_token_id}
-        replies = []
-        # Decoding keeps no activations, so it has room for more tokens than training.
-        for group in _shared_out(by_length(lengths, 4 * tokens_per_pass(compute), padded=True), "Writing"):
-            rows = [(place, target) for place, sequence in enumerate(group) for target in by_sequence[sequence]]
-            sequences, starts = torch.tensor([(place, target.start) for place, target in rows], device=device()).T
+        stops, place = {self.encoder.layout.end, self.encoder.tokenizer.eos_token_id}, device_of(self.model)
+
+        def write_group(group: Indices) -> list[Reply]:
+            rows = [(number, target) for number, sequence in enumerate(group) for target in by_sequence[sequence]]
+            sequences, starts = torch.tensor([(number, target.start) for number, target in rows], device=place).T
             seeds = [int(stable_fraction(t.episode, t.turn, row % samples) * 2**53) for row, (_, t) in enumerate(rows)]
-            with autocast(self.config.precision):
-                decoder = self.model.decoder(
-                    encoded.sequences.batch(group, device(), lengths[group]), sequences, starts
-                )
+            with autocast(self.config.precision, place):
+                decoder = self.model.decoder(encoded.sequences.batch(group, place, lengths[group]), sequences, starts)
                 drawn = sample(decoder, seeds, decoding, stops=stops, limit=self.config.target_tokens)
+            replies = []
             for (_, target), (ids, finished, log_probability) in zip(rows, drawn, strict=True):
                 text, broken, _ = self.encoder.tokenizer.decode(ids).lstrip().partition("\n")
                 replies.append(Reply(target, text.strip(), finished or bool(broken), log_probability))
-        everyone = [reply for share in gathered(replies) for reply in share]
+            return replies
+
+        # Decoding keeps no activations, so it has room for more tokens than training.
+        budget = Budget(4 * tokens_per_pass(compute, self.model), padded=True)
+        shares = gathered(in_passes(write_group, lengths, budget, "Writing"))
+        everyone = [reply for share in shares for replies in share for reply in replies]
         return sorted(everyone, key=lambda reply: (reply.target.sequence, reply.target.start))
-
-
-def _shared_out(groups: list[Any], description: str) -> Any:
-    return progress(my_share(groups), description, unit="batches", disable=rank() > 0)

@@ -15,6 +15,7 @@ from mediadialog.suggestion.candidates import described
 from mediadialog.suggestion.checks import as_question, distinct
 from mediadialog.suggestion.records import Point, Source, Suggestion
 from mediadialog.suggestion.serving import Served
+from mediadialog.training.devices import answering_device
 from mediadialog.workspace.compute import ComputeConfig
 
 _SAMPLES_A_SUGGESTION = 4
@@ -23,7 +24,8 @@ _ROUNDS = 3
 
 class RowSuggester:
     def __init__(self, served: Served) -> None:
-        self.generator, self.protocol = Generator.load(served.generator), read_training(served.generator)["protocol"]
+        self.generator = Generator.load(served.generator, answering_device())
+        self.protocol = read_training(served.generator)["protocol"]
 
     def suggestions_for(
         self, episode: Episode, links: Sequence[Link], labeller: Labeller, kind: QuestionKind, wanted: int, seed: int

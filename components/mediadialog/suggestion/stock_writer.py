@@ -8,7 +8,7 @@ import transformers
 from mediadialog.suggestion.chat_format import ChatFormat
 from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K
 from mediadialog.suggestion.records import Draft, Prompt
-from mediadialog.training.devices import device
+from mediadialog.training.devices import answering_device
 from mediadialog.training.pretrained import load_model, load_tokenizer
 
 
@@ -16,13 +16,13 @@ class StockWriter:
     def __init__(self, name: str, version: str) -> None:
         self.name, self.version = name, version
         self._chat = ChatFormat.of(load_tokenizer(name))
-        self._model = load_model(transformers.AutoModelForCausalLM, name).to(device())
+        self._model = load_model(transformers.AutoModelForCausalLM, name).to(answering_device())
 
     def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
         chat = self._chat
         openings = [chat.replying(prompt.opening) for prompt in prompts]
         rows = [
-            torch.tensor([*chat.asking(prompt.text), *opening], device=device())
+            torch.tensor([*chat.asking(prompt.text), *opening], device=self._model.device)
             for prompt, opening in zip(prompts, openings, strict=True)
         ]
         ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1, padding_side="left")

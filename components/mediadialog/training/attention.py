@@ -8,8 +8,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.attention.varlen import varlen_attn
 
+from mediadialog.training.cuda import is_ampere_or_later
+
 PACKED = "mediadialog_packed"  # its name among Transformers' kinds of attention
 _BLOCK = 256
+_WIDEST_FUSED_HEAD = 256
 
 
 class Attender(Protocol):
@@ -23,7 +26,7 @@ class Packing:
     def __init__(self, lengths: list[int], device: torch.device, *, longest: int) -> None:
         self.lengths = lengths
         self.longest = longest  # a fixed bound, so that compiled blocks are not compiled again
-        self.fused = device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 8
+        self.fused = is_ampere_or_later(device)
         if self.fused:
             self.bounds = torch.tensor([0, *accumulate(lengths)], dtype=torch.int32, device=device)
 
@@ -31,14 +34,15 @@ class Packing:
         groups = query.shape[1] // key.shape[1]
         if groups > 1:
             key, value = key.repeat_interleave(groups, 1), value.repeat_interleave(groups, 1)
-        if self.fused and value.dtype == torch.bfloat16:
+        width = query.shape[2]
+        if self.fused and value.dtype == torch.bfloat16 and width % 8 == 0 and width <= _WIDEST_FUSED_HEAD:
             bounds, longest = self.bounds, self.longest
             return varlen_attn(query, key, value, bounds, bounds, longest, longest, scale=scale, window_size=(-1, 0))  # type: ignore[return-value]
         return self._one_by_one(query, key, value, scale)
 
     @torch.compiler.disable
     def _one_by_one(self, query: Tensor, key: Tensor, value: Tensor, scale: float | None) -> Tensor:
-        attend = _in_blocks if value.dtype == torch.bfloat16 and not value.is_cuda else _whole
+        attend = _in_blocks if value.dtype == torch.bfloat16 and value.is_cpu else _whole
         pieces = zip(*(part.transpose(0, 1).split(self.lengths, dim=1) for part in (query, key, value)), strict=True)
         scale = query.shape[2] ** -0.5 if scale is None else scale
         return torch.cat([attend(q, k, v, scale).transpose(0, 1) for q, k, v in pieces])

@@ -10,7 +10,8 @@ import torch.distributed as dist
 from torch import nn
 
 from mediadialog.training.config import Precision
-from mediadialog.workspace.compute import ComputeConfig
+from mediadialog.training.cuda import ready_gpu
+from mediadialog.workspace.gpus import cpu_is_chosen
 
 T = TypeVar("T")
 
@@ -31,37 +32,37 @@ def world_size() -> int:
 
 
 def device() -> torch.device:
-    if not torch.cuda.is_available():
-        return torch.device("cpu")
-    return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
+    gpu = None if cpu_is_chosen() else ready_gpu(int(os.environ.get("LOCAL_RANK", 0)))
+    return gpu or torch.device("cpu")
 
 
-def uses_bf16(precision: Precision) -> bool:
+def answering_device() -> torch.device:
+    """For labelling and suggesting, which also use Apple's GPU. The pipeline's training and metrics do not."""
+    return torch.device("mps") if torch.backends.mps.is_available() and not cpu_is_chosen() else device()
+
+
+def device_of(model: nn.Module) -> torch.device:
+    return next(model.parameters()).device
+
+
+def uses_bf16(precision: Precision, place: torch.device | None = None) -> bool:
     """`auto` takes bf16 where the hardware has it. Emulated, it is slower than fp32."""
     if precision != "auto":
         return precision == "bf16"
-    if device().type == "cuda":
+    kind = (place or device()).type
+    if kind == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return any(torch.cpu.get_capabilities().get(feature) for feature in ("avx512_bf16", "amx_tile"))
+    return kind == "cpu" and any(torch.cpu.get_capabilities().get(feature) for feature in ("avx512_bf16", "amx_tile"))
 
 
-def autocast(precision: Precision) -> torch.autocast:
-    return torch.autocast(device().type, torch.bfloat16, enabled=uses_bf16(precision))
+def autocast(precision: Precision, place: torch.device | None = None) -> torch.autocast:
+    return torch.autocast((place or device()).type, torch.bfloat16, enabled=uses_bf16(precision, place))
 
 
-def tokens_per_pass(compute: ComputeConfig) -> int:
-    """How many tokens go through the model at once: what fits a GPU, or what suits a CPU's caches."""
-    if compute.tokens_per_pass:
-        return compute.tokens_per_pass
-    if device().type == "cpu":
-        return 4096
-    return max(2048, int(torch.cuda.get_device_properties(device()).total_memory // 2**30) * 640)
-
-
-def for_inference(model: nn.Module, precision: Precision) -> None:
+def for_inference(model: nn.Module, precision: Precision, place: torch.device | None = None) -> None:
     """Casts matrices once, where autocast would on every call. Embeddings and norms keep their precision."""
-    model.to(device()).eval().requires_grad_(False)
-    if uses_bf16(precision):
+    model.to(place or device()).eval().requires_grad_(False)
+    if uses_bf16(precision, place):
         for module in model.modules():
             if isinstance(module, nn.Linear) or type(module).__name__ == "Conv1D":
                 for name, weight in list(module.named_parameters(recurse=False)):
@@ -70,8 +71,6 @@ def for_inference(model: nn.Module, precision: Precision) -> None:
 
 def join_ranks() -> None:
     if world_size() > 1 and not dist.is_initialized():
-        if device().type == "cuda":
-            torch.cuda.set_device(device())
         dist.init_process_group("nccl" if device().type == "cuda" else "gloo")
 
 

@@ -8,10 +8,12 @@ import torch
 from torch.distributed import HashStore  # type: ignore[attr-defined]
 
 from mediadialog.training.config import TrainingConfig
+from mediadialog.training.cuda import can_compile, is_ampere_or_later
 from mediadialog.training.devices import device, join_ranks
 from mediadialog.training.objective import LEAST_HEAD_RATE, NEW_PARTS_RATE, Objective
-from mediadialog.training.patches import import_deepspeed, skip_lone_averaging, use_quick_dropout
+from mediadialog.training.patches import import_deepspeed, leave_averaging_to_us, use_quick_dropout
 from mediadialog.workspace.compute import ComputeConfig
+from mediadialog.workspace.progress import note
 
 
 def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfig) -> Any:
@@ -30,11 +32,18 @@ def start_engine(model: Objective, config: TrainingConfig, compute: ComputeConfi
     model.to(device())
     if device().type == "cpu":
         use_quick_dropout(model)
-    else:
-        model.compile_for_training()
+    elif is_ampere_or_later(device()):
+        _compile(model)
     engine, *_ = deepspeed.initialize(model=model, optimizer=_optimizer(model, config), config=settings)
-    skip_lone_averaging(engine)
+    leave_averaging_to_us(engine)
     return engine
+
+
+def _compile(model: Objective) -> None:
+    if can_compile():
+        model.compile_for_training()
+    else:
+        note("Training without compiled kernels, which need Triton, gcc or clang, and Python's headers.")
 
 
 def _start_process_group() -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ServiceError
+from mediadialog.workspace.gpus import check_one_each, visible_gpus
 from mediadialog.workspace.processes import child_process, core_count, free_port, scripts_folder
 
 
@@ -24,6 +25,7 @@ def launch(arguments: Sequence[str], compute: ComputeConfig) -> None:
             hostfile.write_text("".join(f"{host} slots={compute.processes}\n" for host in compute.hosts))
             launcher = [str(scripts_folder() / "deepspeed"), f"--hostfile={hostfile}", "--no_local_rank"]
         else:
+            check_one_each(compute.processes, len(visible_gpus()))
             launcher = [sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={compute.processes}"]
             launcher += ["--master-addr=127.0.0.1", f"--master-port={free_port()}"]
             environment.setdefault("GLOO_SOCKET_IFNAME", "lo0" if sys.platform == "darwin" else "lo")

@@ -1,7 +1,8 @@
 """The training loop. Every model in the project goes through it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from torch import Tensor
 
 from mediadialog.training.checkpoints import Checkpoints, Progress
 from mediadialog.training.config import TrainingConfig
-from mediadialog.training.devices import device, gathered, my_share, rank, tokens_per_pass, world_size
+from mediadialog.training.devices import device, gathered, rank, world_size
 from mediadialog.training.engine import start_engine
 from mediadialog.training.objective import Objective
-from mediadialog.training.sequences import Indices, Sequences, by_length, epoch_steps, split_step
+from mediadialog.training.passes import Budget, in_passes, tokens_per_pass
+from mediadialog.training.sequences import Indices, Sequences, epoch_steps, split_step
 from mediadialog.training.weights import fill_weights
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.errors import ParameterError
@@ -36,6 +38,7 @@ def train(
     """Leaves `model` with the weights of its best epoch on `dev`, or of its last one without `dev`."""
     model.precision = config.precision
     engine = start_engine(model, config, compute)
+    budget = Budget(tokens_per_pass(compute, model), model.pads)
     # The whole order is fixed in advance, so a resumed run sees what an unbroken one would.
     epochs = [
         epoch_steps(examples.lengths, config.tokens_per_step, seed=config.seed, epoch=n) for n in range(config.epochs)
@@ -64,7 +67,7 @@ def train(
             for step in epochs[epoch][done:]:
                 _set_rate(engine, state.step, total, config.warmup)
                 torch.manual_seed(hash((config.seed, state.step, rank())) % 2**63)
-                state.epoch_loss += float(train_step(engine, examples, step, tokens_per_pass(compute)))
+                state.epoch_loss += float(train_step(engine, examples, step, budget))
                 state.epoch_items += int(examples.counts[step, 0].sum())
                 state.step += 1
                 if not math.isfinite(state.epoch_loss):
@@ -93,32 +96,52 @@ def train(
     return state
 
 
-def train_step(engine: Any, examples: Sequences, step: Indices, budget: int) -> Tensor:
+def train_step(engine: Any, examples: Sequences, step: Indices, budget: Budget) -> Tensor:
     """One update. Returns the first loss, summed over all ranks."""
     model = engine.module
     # Each loss is divided once, by its items in the whole step. DeepSpeed then averages over the ranks.
     counts = np.maximum(examples.counts[step].sum(axis=0), 1)
     scale = np.array(model.loss_weights[: len(counts)]) * world_size() / counts
     weights = torch.tensor(scale, dtype=torch.float32, device=device())
-    passes = split_step(step, examples.lengths, budget=budget, ranks=world_size(), padded=model.pads)[rank()]
-    total = torch.zeros((), device=device())
-    for number, indices in enumerate(passes, 1):
-        engine.set_gradient_accumulation_boundary(number == len(passes))
+    while (total := _accumulate(engine, examples, step, weights, budget)) is None:
+        if engine.zero_optimization():  # it has already sent part of these gradients to the other ranks
+            raise ParameterError(
+                "Under ZeRO a step cannot be taken again with less memory. "
+                f"Set compute.tokens_per_pass to {budget.tokens}, and run again to resume."
+            )
+        engine.zero_grad()
+    if world_size() > 1:
+        if not engine.zero_optimization():
+            engine.allreduce_gradients()
+        torch.distributed.all_reduce(total)
+    engine.step()
+    return total
+
+
+def _accumulate(engine: Any, examples: Sequences, step: Indices, weights: Tensor, budget: Budget) -> Tensor | None:
+    """This rank's gradients for one step. Returns its first loss, or None if memory ran out."""
+
+    def learn(indices: Indices) -> Tensor:
         # A rank with nothing to do must still join in, so it runs one example for no weight.
         sums = engine(examples.batch(indices if len(indices) else step[:1], device())) * bool(len(indices))
         engine.backward(sums @ weights)
-        engine.step()
-        total += sums[0].detach()
-    if world_size() > 1:
-        torch.distributed.all_reduce(total)
+        return sums[0].detach()
+
+    passes = split_step(step, examples.lengths, budget=budget.tokens, ranks=world_size(), padded=budget.padded)[rank()]
+    total = torch.zeros((), device=device())
+    for number, indices in enumerate(passes, 1):
+        engine.set_gradient_accumulation_boundary(number == len(passes))
+        if (loss := budget.attempt(partial(learn, indices), examples.lengths[indices])) is None:
+            return None
+        total += loss
     return total
 
 
 @torch.no_grad()
 def mean_loss(model: Objective, examples: Sequences, compute: ComputeConfig) -> float:
     model.eval()
-    groups: Sequence[Indices] = by_length(examples.lengths, tokens_per_pass(compute), padded=model.pads)
-    total = sum(float(model(examples.batch(group, device()))[0]) for group in my_share(groups))
+    budget = Budget(tokens_per_pass(compute, model), model.pads)
+    total = sum(in_passes(lambda group: float(model(examples.batch(group, device()))[0]), examples.lengths, budget))
     return sum(gathered(total)) / max(int(examples.counts[:, 0].sum()), 1)
 
 

@@ -19,7 +19,7 @@ import transformers
 from torch import Tensor, nn
 
 from mediadialog.training.attention import PACKED, Attender
-from mediadialog.training.devices import device, world_size
+from mediadialog.training.devices import device
 
 # DeepSpeed
 
@@ -36,9 +36,12 @@ def import_deepspeed() -> Any:
     return deepspeed
 
 
-def skip_lone_averaging(engine: Any) -> None:
-    """A single rank would copy every gradient twice, to average it with itself."""
-    if world_size() == 1 and engine.zero_optimization_stage() == 0:
+def leave_averaging_to_us(engine: Any) -> None:
+    """Without ZeRO the loop averages gradients after a step's passes, so that one rank can take its passes again.
+
+    A single rank skips it: it would copy every gradient twice, to average it with itself.
+    """
+    if not engine.zero_optimization():
         engine.enable_backward_allreduce = False
 
 

@@ -65,10 +65,11 @@ class Sequences:
         places = np.repeat(self.offsets[indices], lengths) + positions
         tokens = {name: column[places].astype(np.int64) for name, column in self.tokens.items()}
         tokens["positions"] = positions
+        early = device.type == "cuda"  # only CUDA promises to have read an array by the time that the call returns
         return Batch(
-            {name: torch.from_numpy(column).to(device, non_blocking=True) for name, column in tokens.items()},
+            {name: torch.from_numpy(column).to(device, non_blocking=early) for name, column in tokens.items()},
             {
-                name: torch.from_numpy(column[indices]).to(device, non_blocking=True)
+                name: torch.from_numpy(column[indices]).to(device, non_blocking=early)
                 for name, column in self.values.items()
             },
             lengths.tolist(),
