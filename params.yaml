@@ -82,15 +82,8 @@ analysis:
   sample: data/validation # a random sample that you labelled, to correct shares by
 
 linker_defaults:
-  base: distilbert/distilgpt2 # its tokenizer and word embeddings
-  layers: 6
-  width: 64
-  max_tokens: 320
-  epochs: 3 # between two relinkings
-  rounds: 2 # at most
-  sample: 5 # new candidates tried for each dialog in each round
-  learning_rate: 0.003
-  tokens_per_step: 2048
+  model: pretrained # or rezero, the paper's network. Each has its own defaults for the other keys.
+  base: distilbert/distilgpt2 # any Hugging Face causal model, or a folder
 
 # `links` names the candidates: retrieved (causal), retrieved-oracle (the paper's procedure) or none.
 linkers:

@@ -1,10 +1,13 @@
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from mediadialog.linking import ascent
 from mediadialog.linking.config import LinkerConfig
+from mediadialog.linking.prior import Prior
+from mediadialog.retrieval.links import Candidate
 from mediadialog.workspace.compute import ComputeConfig
 from tests.tiny import dialog
 
@@ -25,7 +28,7 @@ def corpus(sizes):
     return episodes, candidates, truth
 
 
-def run(models, folder, episodes, candidates, **settings):
+def run(models, folder, episodes, candidates, *, prior=None, own=None, **settings):
     # One turn of history, the guest's, so that the host's earlier words do not give the topic away.
     defaults = {
         "links": "retrieved",
@@ -46,13 +49,15 @@ def run(models, folder, episodes, candidates, **settings):
         config=config,
         compute=ComputeConfig(),
         checkpoints=folder,
+        prior=prior,
+        own=own or {},
     ).run()
 
 
 def test_the_linker_recovers_the_explaining_document_and_beats_retrieval(models, tmp_path):
     episodes, candidates, truth = corpus({"train": 300, "dev": 30, "test": 30})
-    links, summary = run(models, tmp_path / "linked", episodes, candidates)
-    _, fixed = run(models, tmp_path / "fixed", episodes, candidates, reassign=False)
+    links, _, summary = run(models, tmp_path / "linked", episodes, candidates)
+    *_, fixed = run(models, tmp_path / "fixed", episodes, candidates, reassign=False)
     assert sum(links[episode.id][0] == truth[episode.id] for episode in episodes["train"]) >= 0.9 * 300
     assert summary["test_perplexity"] < 0.8 * fixed["test_perplexity"]
     assert summary["rounds"][0]["churn"] > 0.5
@@ -68,9 +73,10 @@ def test_only_the_oracle_reads_a_held_out_dialogs_targets(models, tmp_path, link
         )
 
     changed = episodes | {split: [edited(episode) for episode in episodes[split]] for split in ("dev", "test")}
-    before, summary = run(models, tmp_path / "a", episodes, candidates, links=links, rounds=1, epochs=1)
-    after, _ = run(models, tmp_path / "b", changed, candidates, links=links, rounds=1, epochs=1)
-    assert (before != after) == leaks == ("control_perplexity" in summary)
+    before, control, summary = run(models, tmp_path / "a", episodes, candidates, links=links, rounds=1, epochs=1)
+    after, *_ = run(models, tmp_path / "b", changed, candidates, links=links, rounds=1, epochs=1)
+    assert (before != after) == leaks == ("control_perplexity" in summary) == bool(control)
+    assert all(len(chosen) == 3 and not {*chosen} & {*candidates[episode]} for episode, chosen in control.items())
 
 
 def test_it_resumes_at_a_round(models, tmp_path, monkeypatch, capsys):
@@ -87,3 +93,45 @@ def test_it_resumes_at_a_round(models, tmp_path, monkeypatch, capsys):
         run(models, tmp_path / "b", episodes, candidates, epochs=1)
     assert run(models, tmp_path / "b", episodes, candidates, epochs=1) == unbroken
     assert "Resuming after round 1" in capsys.readouterr().err
+
+
+PRETRAINED = {"model": "pretrained", "history": "dialog", "epochs": 1, "rounds": 2, "links": "retrieved-oracle"}
+
+
+def prior_of(candidates, scores):
+    """All the documents are of one day."""
+    scored = {e: [Candidate(n, scores(e, n), 0) for n in found] for e, found in candidates.items()}
+    return Prior(candidates=scored, recency=0, days=np.zeros(len(TITLES), np.int32), same_day=True)
+
+
+def test_a_linker_that_cannot_read_keeps_what_retrieval_is_sure_of_and_reports_it(models, tmp_path):
+    episodes, candidates, truth = corpus({"train": 20, "dev": 10, "test": 10})
+    prior = prior_of(candidates, lambda episode, number: 100 if number == truth[episode] else 1)
+    own = {episode: [number] for episode, number in truth.items() if episode != "dev0"}
+    links, control, summary = run(models, tmp_path, episodes, candidates, prior=prior, own=own, **PRETRAINED)
+    assert ({episode: found[0] for episode, found in links.items()}, control) == (truth, {})
+    held = np.mean([truth[e.id] in candidates[e.id][:3] for e in episodes["dev"][1:]])
+    assert summary["own_story"]["retrieved"]["dev"] == {"dialogs": 9, "first": 0, "in_five": held}
+    assert summary["own_story"]["linked"]["test"] == {"dialogs": 10, "first": 1, "in_five": 1}
+    assert [outcome["own_first"] for outcome in summary["rounds"]] == [1, 1]
+
+
+def test_a_pretrained_linker_reads_no_target_and_no_right_answer(models, tmp_path):
+    episodes, candidates, truth = corpus({"train": 20, "dev": 5, "test": 5})
+    changed = {
+        split: [replace(e, turns=[*e.turns[:4], *(t._replace(text="road") for t in e.turns[4:])]) for e in some]
+        for split, some in episodes.items()
+    }
+    settings = PRETRAINED | {"prior": prior_of(candidates, lambda *_: 1)}
+    before = run(models, tmp_path / "a", episodes, candidates, **settings)
+    after = run(models, tmp_path / "b", changed, candidates, own={e: [n] for e, n in truth.items()}, **settings)
+    assert before.links == after.links != {episode: found[:3] for episode, found in candidates.items()}
+    assert before.summary["curve"] == after.summary["curve"]
+
+
+def test_the_prior_follows_the_ages_of_the_documents_that_explain_the_dialogs():
+    days, pool = np.arange(100, dtype=np.int32), [99, 60, 5]
+    found = {"e": [Candidate(number, 1.0, 100 - number) for number in pool]}
+    prior = Prior(candidates=found, recency=0, days=days, same_day=False)
+    newest, oldest = (prior.estimate({"e": pool}, {"e": np.array(losses)}) for losses in ([0, 50, 50], [50, 50, 0]))
+    assert (newest, oldest) == (1, 0)

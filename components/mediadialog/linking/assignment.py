@@ -1,7 +1,8 @@
 """The assignment phase: which documents best explain a dialog's turns."""
 
+import sys
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,9 +14,23 @@ from mediadialog.workspace.compute import ComputeConfig
 
 # Document numbers for each episode, best first.
 Ranking = dict[str, list[int]]
-Evidence = Literal["targets", "opening"]
+Losses = dict[str, np.ndarray]
 
 _DIALOGS_AT_ONCE = 1024
+
+
+def targets_of(episode: Episode) -> Dialog:
+    return Dialog(id=episode.id, turns=episode.turns, targets=target_turns(episode.turns))
+
+
+def opening_of(episode: Episode, words: int | None) -> Dialog:
+    """The turns before any target, or their first `words`, to be scored in the targets' place."""
+    turns, left = [], words or sys.maxsize
+    for turn in opening_turns(episode.turns):
+        if said := turn.text.split()[:left]:
+            turns.append(turn._replace(text=" ".join(said)))
+            left -= len(said)
+    return Dialog(id=episode.id, turns=turns, targets=range(len(turns)))
 
 
 def draw_pool(
@@ -33,32 +48,25 @@ def draw_pool(
 
 def document_losses(
     linker: Generator,
-    episodes: Sequence[Episode],
+    dialogs: Sequence[Dialog],
     pools: Mapping[str, Sequence[int]],
     titles: Sequence[str],
-    evidence: Evidence,
     compute: ComputeConfig,
-) -> dict[str, np.ndarray]:
-    """For each episode, its loss given each document of its pool alone."""
-    losses: dict[str, np.ndarray] = {}
-    for first in range(0, len(episodes), _DIALOGS_AT_ONCE):
-        group = episodes[first : first + _DIALOGS_AT_ONCE]
-        trials = []
-        for episode in group:
-            turns = episode.turns if evidence == "targets" else opening_turns(episode.turns)
-            targets = target_turns(turns) if evidence == "targets" else range(len(turns))
-            trials += [
-                Dialog(id=episode.id, turns=turns, targets=targets, grounding=[titles[n]]) for n in pools[episode.id]
-            ]
+) -> Losses:
+    """For each dialog, its loss given each document of its pool alone."""
+    losses: Losses = {}
+    for first in range(0, len(dialogs), _DIALOGS_AT_ONCE):
+        group = dialogs[first : first + _DIALOGS_AT_ONCE]
+        trials = [replace(dialog, grounding=[titles[n]]) for dialog in group for n in pools[dialog.id]]
         scores = linker.score(linker.encoder.encode(trials), compute)
         owners = np.repeat(np.arange(len(trials)), [len(trial.targets) for trial in trials]).astype(int)
         totals = np.bincount(owners, scores, len(trials))
-        bounds = np.cumsum([len(pools[episode.id]) for episode in group])[:-1]
-        losses.update(zip((episode.id for episode in group), np.split(totals, bounds), strict=True))
+        bounds = np.cumsum([len(pools[dialog.id]) for dialog in group])[:-1]
+        losses.update(zip((dialog.id for dialog in group), np.split(totals, bounds), strict=True))
     return losses
 
 
-def best_of(pools: Mapping[str, Sequence[int]], losses: Mapping[str, np.ndarray], keep: int) -> Ranking:
+def best_of(pools: Mapping[str, Sequence[int]], losses: Losses, keep: int) -> Ranking:
     """A tie goes to the incumbent."""
     return {
         episode: [pools[episode][index] for index in np.argsort(found, kind="stable")[:keep]]
