@@ -135,3 +135,10 @@ def test_the_prior_follows_the_ages_of_the_documents_that_explain_the_dialogs():
     prior = Prior(candidates=found, recency=0, days=days, same_day=False)
     newest, oldest = (prior.estimate({"e": pool}, {"e": np.array(losses)}) for losses in ([0, 50, 50], [50, 50, 0]))
     assert (newest, oldest) == (1, 0)
+
+
+def test_dialogs_with_one_candidate_or_none_need_no_reading(models, tmp_path):
+    episodes, candidates, _ = corpus({"train": 6, "dev": 2, "test": 2})
+    few = {episode: found[:1] for episode, found in candidates.items() if not episode.endswith("0")}
+    linked = run(models, tmp_path, episodes, few, prior=prior_of(few, lambda *_: 1), **PRETRAINED)
+    assert linked.links == few | {"train0": [], "dev0": [], "test0": []}

@@ -4,6 +4,7 @@ import hashlib
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -149,7 +150,8 @@ class Ascent:
         dialogs = [
             self._explained(e) if free else opening_of(e, self.config.opening_words) for e in self.episodes[split]
         ]
-        return document_losses(linker, dialogs, pools, self.titles, self.compute)
+        read = partial(document_losses, linker, dialogs, titles=self.titles, compute=self.compute)
+        return self.prior.losses(pools, read) if self.prior else read(pools)
 
     def _best(self, pools: Ranking, losses: Losses, outcome: Mapping[str, float]) -> Ranking:
         if self.prior:
