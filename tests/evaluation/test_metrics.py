@@ -9,6 +9,7 @@ from mediadialog.corpus.records import SPLITS
 from mediadialog.corpus.store import write_episodes
 from mediadialog.evaluation.control import score_control
 from mediadialog.evaluation.cross_domain import compare_domains
+from mediadialog.evaluation.discourse_scores import name_types
 from mediadialog.evaluation.harness import score_targets
 from mediadialog.evaluation.host_matching import losses_by_host, match_hosts, rank_scores
 from mediadialog.evaluation.likelihood import LIKELIHOOD, overall
@@ -54,6 +55,12 @@ def test_gibberish_earns_no_specificity():
 def test_perplexity_and_bits_per_byte():
     totals = {"loss": np.array([8 * math.log(2)]), "tokens": np.array([2.0]), "bytes": np.array([4.0])}
     assert [statistic(totals)[0] for statistic in LIKELIHOOD.values()] == pytest.approx([16, 2])
+
+
+@pytest.mark.parametrize("dev", [0, 20])
+def test_a_rare_question_type_is_named_where_it_is_likelier_than_usual(dev):
+    chances, labels = np.array([[0.01, 0.2]] * 19 + [[0.09, 0.8]]), np.array([[0, 0]] * 19 + [[1, 1]])
+    assert name_types(chances, np.array([0.05, 0.5]), chances[:dev], labels[:dev]).tolist() == (labels == 1).tolist()
 
 
 def test_ties_get_their_expected_rank():

@@ -1,8 +1,7 @@
 """Table 3: how well a generator's states tell the dialog pattern and the question type.
 
 The heads read the gold turn, so their scores are recognition and not prediction. A linear probe on frozen
-states gives the same figure for rows with no head, and again from the context alone. Probes and heads alike
-get their thresholds for question types from dev, since at one half none would ever name a rare type.
+states gives the same figure for rows with no head, and again from the context alone.
 """
 
 from collections.abc import Sequence
@@ -86,11 +85,24 @@ def score_discourse(
         }
         chances |= {"head": [dev_states[task], states[task]]} if task in states else {}
         for name, (dev_chances, test_chances) in chances.items():
-            columns = zip(on_dev[tuning].T == 1, dev_chances[tuning].T, strict=True)
-            answers[name] = test_chances > (0.5 if task == "patterns" else [best_threshold(*pair) for pair in columns])
+            answers[name] = (
+                test_chances > 0.5
+                if task == "patterns"
+                else name_types(test_chances, known[usable].mean(axis=0), dev_chances[tuning], on_dev[tuning])
+            )
         for name, predicted in answers.items():
             scores.setdefault(name, {}).update(measure(wanted[scored] == 1, predicted[scored], episodes[scored]))
     return scores
+
+
+def name_types(chances: Array, shares: Array, dev_chances: Array, dev_labels: Array) -> Array:
+    """Says yes where a type is likelier than its share in training, or by as much more or less as dev advises.
+
+    At a probability of one half, a well calibrated head would never name a rare type.
+    """
+    shares = shares.clip(0.01, 0.99)
+    on_test, on_dev = (p * (1 - shares) / (p * (1 - shares) + (1 - p) * shares) for p in (chances, dev_chances))
+    return on_test > [best_threshold(*pair) for pair in zip(dev_labels.T == 1, on_dev.T, strict=True)]
 
 
 def _probe(features: Array, labels: Array, *unseen: Array) -> list[Array]:
