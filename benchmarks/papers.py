@@ -36,7 +36,8 @@ FIRST = [
     *(f"evaluate@{row}" for row in ("kgg-linked", "kgg-types", "kgg-pattern", "plain-gpt2", "speaker-gpt2")),
     "train-classifier@bert",
     "cross-domain",
-    *(f"evaluate@ours-{links}" for links in ("own", "unrelated", "retrieved")),
+    "link@pretrained-oracle",
+    *(f"evaluate@ours-{links}" for links in ("own", "linked", "unrelated", "retrieved")),
     *(f"evaluate@kgg-{links}-oracle" for links in ("linked", "tfidf")),
 ]
 FULL_SIZE = [

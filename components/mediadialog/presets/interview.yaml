@@ -33,6 +33,9 @@ linkers:
   tfidf: {<<: *rezero, reassign: false}
   every-epoch: {<<: *rezero, epochs: 1, rounds: 12}
   oracle: {<<: *rezero, links: retrieved-oracle}
+  # Ours
+  pretrained: {links: retrieved, model: pretrained}
+  pretrained-oracle: {links: retrieved-oracle, model: pretrained}
 
 generator_defaults.base: openai-community/gpt2
 generator_defaults.epochs: 3
@@ -65,6 +68,7 @@ generators:
   speaker-dialogpt: {<<: *arxiv, base: microsoft/DialoGPT-small, speakers: true}
   # Ours with documents. The dialog's own headline is the ceiling, and a leak; unrelated ones are the control.
   ours-retrieved: {<<: *ours, links: retrieved}
+  ours-linked: {<<: *ours, links: linked/pretrained}
   ours-own: {<<: *ours, links: own-story}
   ours-unrelated: {<<: *ours, links: unrelated}
   ours-passages: {<<: *ours, links: retrieved, grounding: passages, grounding_tokens: 256}
