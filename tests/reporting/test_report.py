@@ -5,7 +5,7 @@ import pytest
 
 from mediadialog.parameters import load_parameters
 from mediadialog.reporting.report import tables_as_markdown, write_report
-from mediadialog.workspace.outputs import remove
+from mediadialog.workspace.outputs import read_json, remove, write_json
 from mediadialog.workspace.paths import Workspace
 from mediadialog.workspace.tables import read_table, write_table
 from tests.tiny import metrics, set_parameters
@@ -63,6 +63,19 @@ def test_the_claims_lead_a_run_that_is_partly_done(results):
     assert "| Grounding helps (perplexity, gpt2-segments → kgg-linked) | −28.7 | – | not run |" in text
 
 
+def test_a_linker_is_shown_by_round_beside_retrieval_alone(results):
+    def found(first, in_five):
+        return {split: {"dialogs": 20, "first": first, "in_five": in_five} for split in ("dev", "test")}
+
+    path = results.result("linkers", "causal", "summary.json")
+    rounds = [{"round": 1, "dev_perplexity": 30, "churn": 0.1, "own_first": 0.7, "own_in_five": 0.95}]
+    own_story = {"retrieved": found(0.6, 0.9), "linked": found(0.75, 1)}
+    write_json(path, read_json(path) | {"rounds": rounds, "best_round": 1, "own_story": own_story})
+    text = markdown(results)
+    assert "| Retrieval alone | 60 | 90 |  |  |\n| 1 (kept) | 70 | 95 | 30.0 | 10 |" in text
+    assert "first in 75% and in the first five in 100%; retrieval alone, in 60% and 90%." in text
+
+
 def test_the_split_is_enough_for_a_report(results):
     for folder in ("data/results", "data/index", "data/retrieved", "data/linked", "reports/drift"):
         remove(results.root / folder)
@@ -71,5 +84,5 @@ def test_the_split_is_enough_for_a_report(results):
     )
     write_report(results, load_parameters(results))
     assert "No generator has been evaluated" in (results.reports / "index.html").read_text()
-    assert metrics(results.root)["not_run"]["linkers"] == ["causal"]
+    assert "causal" in metrics(results.root)["not_run"]["linkers"]
     assert metrics(results.root)["claims"]["segments"]["verdict"] == "not run"
