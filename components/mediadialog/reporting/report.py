@@ -47,7 +47,8 @@ def write_report(workspace: Workspace, parameters: Parameters) -> None:
 
 def tables_as_markdown(workspace: Workspace, parameters: Parameters) -> str:
     """The claims and the papers' other tables, from the rows that have run."""
-    return as_markdown(_render("report_tables.html", gather(workspace, parameters), parameters, plots={}))
+    found, parts = gather(workspace, parameters), ("report_finding.html", "report_results.html", "report_data.html")
+    return as_markdown("".join(_render(part, found, parameters, plots={}) for part in parts))
 
 
 def _render(template: str, found: Gathered, parameters: Parameters, **more: object) -> str:
