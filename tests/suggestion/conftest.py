@@ -27,6 +27,7 @@ class Scripted:
     """Replies to a prompt with the next draft whose cue stands in the point that it names."""
 
     name = version = "scripted"
+    drafts_a_point = 3
 
     def __init__(self):
         self.drafts, self.prompts = [], []

@@ -78,6 +78,11 @@ def test_each_comes_with_the_words_that_it_takes_up_and_no_source(talk, writer):
     assert not any("hard to say" in prompt.text.splitlines()[-2] for prompt in writer.prompts)
 
 
+def test_a_draft_that_strays_is_shown_with_the_words_that_it_does_take_up(talk, writer):
+    writer.drafts = [("pumps", GOOD[1])]
+    assert mediadialog.suggest(talk)["suggestions"][0]["takes_up"].startswith("Fishermen")
+
+
 @pytest.mark.parametrize(("kind", "order", "opening"), [("open", GOOD, "Wh"), ("polar", GOOD[::-1], "Do you")])
 def test_a_kind_steers_the_writer_and_others_come_last_and_marked(talk, writer, kind, order, opening):
     writer.drafts = [("pumps", GOOD[0]), ("crab", GOOD[1])]

@@ -10,16 +10,17 @@ import torch
 import transformers as hf
 from hypothesis import given
 from hypothesis import strategies as st
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 
 import mediadialog
 from mediadialog.suggestion.chat_format import ChatFormat
 from mediadialog.suggestion.conversion import convert_model
+from mediadialog.suggestion.critic import features_of
 from mediadialog.suggestion.int8_writer import Int8Writer, TreeReader
 from mediadialog.suggestion.records import Prompt
 from mediadialog.suggestion.stock_writer import StockWriter
 from mediadialog.suggestion.token_tree import TokenTree
-from mediadialog.suggestion.writers import open_writer
+from mediadialog.suggestion.writers import DEFAULT_MODEL, SHIPPED_ADAPTER, converted, open_writer, version_of
 
 ROUNDING = 0.06
 SEQUENCES = st.lists(st.lists(st.integers(4, 6), min_size=1, max_size=9), min_size=1, max_size=5)
@@ -32,7 +33,7 @@ def stock_logits(model, sequences):
 
 def tree_logits(reader, sequences):
     tree = TokenTree()
-    return reader.logits(tree, [tree.add(ids) for ids in sequences])
+    return reader.read(tree, [tree.add(ids) for ids in sequences]).logits
 
 
 def error(ours, stock):
@@ -62,7 +63,7 @@ def test_a_growing_tree_is_read_a_node_at_a_time(pair):
     (model, reader), tree, sequences = pair, TokenTree(), [[7, 8, 9], [7, 8, 10, 11]]
     ends = [tree.add(ids) for ids in sequences]
     for token in range(20, 26):
-        assert error(reader.logits(tree, ends), stock_logits(model, sequences)) < ROUNDING
+        assert error(reader.read(tree, ends).logits, stock_logits(model, sequences)) < ROUNDING
         ends, sequences = [tree.add([token], end) for end in ends], [[*ids, token] for ids in sequences]
 
 
@@ -107,6 +108,27 @@ def test_any_causal_model_writes_from_its_opening_and_by_its_seed(models, talk, 
         != [d.text for d in writer.write(prompts, 2)]
     )
     assert mediadialog.suggest(talk, model=getattr(models, family), count=1)["version"] == writer.version
+
+
+def test_the_critic_scores_a_draft_as_it_is_written_just_as_it_learned_to_afterwards(models):
+    folder, critic = converted(models.llama, None), np.random.default_rng(0).normal(size=32 + 3).astype(np.float32)
+    critic[-3] = 0  # for the mean log probability, which the draft does not show
+    chat, reader, tree = ChatFormat.load(folder), TreeReader(folder / "model.onnx"), TokenTree()
+    writer, fed = Int8Writer("tiny", folder, critic), []
+    read = writer._reader.read
+    writer._reader.read = lambda grown, nodes: fed.append(grown.ids[nodes[0]]) or read(grown, nodes)
+    (draft,) = writer.write([Prompt("The harbour shut.")], 0)
+    start = tree.add(chat.asking("The harbour shut."))
+    states = reader.read(tree, range(start + 1, tree.add(fed[1:], start) + 1)).states
+    assert draft.merit == pytest.approx(features_of(states, [0] * (len(states) + 1)) @ critic, abs=0.1)
+
+
+def test_the_shipped_adapter_and_critic_belong_together_and_stay_small():
+    weights = load_file(SHIPPED_ADAPTER / "adapter_model.safetensors")
+    width = weights["base_model.model.model.layers.31.self_attn.q_proj.lora_A.weight"].shape[1]
+    assert load_file(SHIPPED_ADAPTER / "critic.safetensors")["weights"].shape == (width + 3,)
+    assert version_of(DEFAULT_MODEL, SHIPPED_ADAPTER) in (SHIPPED_ADAPTER / "README.md").read_text()
+    assert sum(path.stat().st_size for path in SHIPPED_ADAPTER.iterdir()) < 15e6
 
 
 def test_a_folder_is_converted_once_and_again_when_it_changes(models, capsys):

@@ -13,11 +13,12 @@ from mediadialog.suggestion.scene import scene_of, statements_in
 from mediadialog.suggestion.words import overlap, stem, subjects_in, words_in
 
 _SAME_SUBJECTS = 0.5
+_SAME_POINT, _SAME_OPENING = 0.08, 0.04  # taken off a draft's merit
 
 
 class Candidate(NamedTuple):
     suggestion: Suggestion
-    score: float
+    merit: float
 
 
 def described(
@@ -46,13 +47,15 @@ class Pool:
         self._kind, self._labeller, self._history = kind, labeller, episode.turns[-1].text
         self._known = {stem(word) for turn in episode.turns for word in words_in(f"{turn.speaker} {turn.text}")}
         self._asked = [text for turn in episode.turns if turn.role == "host" for text in statements_in(turn.text)]
-        self._recent = subjects_in(" ".join(map(str, scene_of(episode.turns))))
+        scene = scene_of(episode.turns)
+        self._recent = subjects_in(" ".join(statement for line in scene for statement in line.statements))
+        self._answers = [Point(statement) for line in scene[::-1] if not line.by_host for statement in line.statements]
         self.waiting: list[Candidate] = []
         self.taken: list[Suggestion] = []
 
     def add(self, drafts: Sequence[Draft], points: Sequence[Point]) -> None:
         fit = {
-            question: (draft, point)
+            question: (draft, self._taken_up(question, point))
             for draft, point in zip(drafts, points, strict=True)
             if (question := as_question(draft.text)) and self._passes(question, point)
         }
@@ -60,8 +63,7 @@ class Pool:
             list(fit), [point for _, point in fit.values()], self._history, self._kind, self._labeller
         )
         self.waiting += [
-            Candidate(suggestion, draft.likelihood)
-            for suggestion, (draft, _) in zip(suggestions, fit.values(), strict=True)
+            Candidate(suggestion, draft.merit) for suggestion, (draft, _) in zip(suggestions, fit.values(), strict=True)
         ]
 
     def take(self, *, as_requested: bool = True) -> Suggestion | None:
@@ -71,7 +73,7 @@ class Pool:
         fitting = [c for c in self.waiting if c.suggestion["as_requested"] or not as_requested]
         if not fitting:
             return None
-        self.taken.append(max(fitting, key=lambda c: c.score - self._sameness(c.suggestion)).suggestion)
+        self.taken.append(max(fitting, key=lambda c: c.merit - self._sameness(c.suggestion)).suggestion)
         return self.taken[-1]
 
     def _passes(self, question: str, point: Point) -> bool:
@@ -85,10 +87,17 @@ class Pool:
             and bool(distinct([question], self._asked))
         )
 
+    def _taken_up(self, question: str, planned: Point) -> Point:
+        """The model may stray from its point to other words nearby."""
+        subjects = subjects_in(question)
+        if subjects & subjects_in(planned.words):
+            return planned
+        return max([planned, *self._answers], key=lambda point: len(subjects & subjects_in(point.words)))
+
     def _sameness(self, suggestion: Suggestion) -> float:
         return sum(
-            0.3 * (other["takes_up"] == suggestion["takes_up"])
-            + 0.15 * (other["question"].split()[:2] == suggestion["question"].split()[:2])
+            _SAME_POINT * (other["takes_up"] == suggestion["takes_up"])
+            + _SAME_OPENING * (other["question"].split()[:2] == suggestion["question"].split()[:2])
             for other in self.taken
         )
 

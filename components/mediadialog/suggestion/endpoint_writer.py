@@ -16,7 +16,7 @@ _AT_ONCE, _SECONDS, _MOST_TOKENS = 4, 120, 128
 
 
 class EndpointWriter:
-    version = "endpoint"
+    version, drafts_a_point = "endpoint", 3
 
     def __init__(self, address: str, model: str | None) -> None:
         try:

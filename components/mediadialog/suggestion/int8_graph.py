@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 import torch
 import torch.nn.functional as F
@@ -18,6 +17,7 @@ from mediadialog.training.onnx_nodes import Nodes
 
 _FAMILY = ("llama", "mistral", "qwen2")
 _BLOCK, _POSITIONS = 64, 1024
+_CRITICS_DEPTH = 5 / 8  # states there tell sense from nonsense better than the top ones
 _FUSED = "com.microsoft"
 
 
@@ -77,10 +77,14 @@ def write_graph(model: Any, changes: Mapping[Any, Tensor], path: Path) -> None:
     build, body = _Builder(model, changes), model.model
     words = build.add("Gather", build.weight(body.embed_tokens.weight.half()), "ids")
     states = build.add("Cast", words, to=TensorProto.FLOAT)
+    first_axis = build.constant([0])
     for number, layer in enumerate(body.layers):
+        if number == int(len(body.layers) * _CRITICS_DEPTH):
+            wanted = build.normed(build.add("Gather", states, "wanted", axis=1), layer.input_layernorm)
+            build.add("Squeeze", wanted, first_axis, output="states")
         states = build.layer(states, layer, number)
     states = build.normed(build.add("Gather", states, "wanted", axis=1), body.norm)
-    build.add("Squeeze", build.dense(states, model.lm_head), build.constant(np.array([0])), output="logits")
+    build.add("Squeeze", build.dense(states, model.lm_head), first_axis, output="logits")
 
     def values(kind: int, shape: list[int | str], *names: str) -> list[onnx.ValueInfoProto]:
         return [helper.make_tensor_value_info(name, kind, shape) for name in names]
@@ -95,6 +99,7 @@ def write_graph(model: Any, changes: Mapping[Any, Tensor], path: Path) -> None:
     ]
     outputs = [
         *values(TensorProto.FLOAT, ["wanted", "vocabulary"], "logits"),
+        *values(TensorProto.FLOAT, ["wanted", model.config.hidden_size], "states"),
         *values(TensorProto.FLOAT, [1, heads, "all", width], *(f"new_{name}" for name in caches)),
     ]
     versions = [helper.make_opsetid("", 23), helper.make_opsetid(_FUSED, 1)]

@@ -2,18 +2,24 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 
 from mediadialog.suggestion.chat_format import ChatFormat
+from mediadialog.suggestion.critic import Floats, merit_of
 from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K, is_over
 from mediadialog.suggestion.records import Draft, Prompt
 from mediadialog.suggestion.token_tree import TokenTree
 from mediadialog.workspace.processes import thread_count
 
-Floats = NDArray[np.float32]
+
+class Reading(NamedTuple):
+    """A row for each node: the logits of the token after it, and its state part of the way up the model."""
+
+    logits: Floats
+    states: Floats
 
 
 class TreeReader:
@@ -28,8 +34,7 @@ class TreeReader:
         self._cache = {value.name: np.zeros((*value.shape[:2], 0, value.shape[3]), np.float32) for value in caches}
         self._tree, self._read = TokenTree(), 0
 
-    def logits(self, tree: TokenTree, nodes: Sequence[int]) -> Floats:
-        """[nodes, vocabulary], of the token after each."""
+    def read(self, tree: TokenTree, nodes: Sequence[int]) -> Reading:
         first = min(self._read, *nodes, len(tree) if tree is self._tree else tree.shared_with(self._tree))
         inputs = {
             "ids": np.array([tree.ids[first:]]),
@@ -37,33 +42,43 @@ class TreeReader:
             "wanted": np.array(nodes) - first,
             "mask": np.where(tree.visible(first), np.float32(0), np.float32(-1e9)),
         }
-        logits, *caches = self._session.run(
+        logits, states, *caches = self._session.run(
             None, inputs | {name: np.ascontiguousarray(cache[:, :, :first]) for name, cache in self._cache.items()}
         )
         self._tree, self._read, self._cache = tree, len(tree), dict(zip(self._cache, caches, strict=True))
-        return logits
+        return Reading(logits, states)
+
+
+class _Reply(NamedTuple):
+    ids: list[int]
+    log_probabilities: list[float]
+    states: list[Floats]
 
 
 class Int8Writer:
-    def __init__(self, name: str, folder: Path, *, knows_cues: bool) -> None:
-        self.name, self.version, self._knows_cues = name, folder.name, knows_cues
+    """The `critic` comes with the shipped adapter, which has also learned the cues and so needs no opening."""
+
+    def __init__(self, name: str, folder: Path, critic: Floats | None) -> None:
+        self.name, self.version, self._critic = name, folder.name, critic
+        self.drafts_a_point = 3 if critic is None else 6
         self._chat, self._reader = ChatFormat.load(folder), TreeReader(folder / "model.onnx")
 
     def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
         chat, tree, draws = self._chat, TokenTree(), np.random.default_rng(seed)
-        replies = [chat.replying("" if self._knows_cues else prompt.opening) for prompt in prompts]
-        ends = {row: tree.add([*chat.asking(prompt.text), *replies[row]]) for row, prompt in enumerate(prompts)}
-        scores: list[list[float]] = [[] for _ in prompts]
+        replies = [_Reply(chat.replying(prompt.opening if self._critic is None else ""), [], []) for prompt in prompts]
+        ends = {row: tree.add([*chat.asking(prompt.text), *replies[row].ids]) for row, prompt in enumerate(prompts)}
         while ends:
-            logits = self._reader.logits(tree, list(ends.values()))
-            for row, (token, score) in zip(list(ends), _sampled(logits, draws), strict=True):
-                replies[row].append(token)
-                scores[row].append(score)
-                if token in chat.stops or len(replies[row]) >= MOST_TOKENS or is_over(chat.words.decode(replies[row])):
+            logits, states = self._reader.read(tree, list(ends.values()))
+            for row, (token, score), state in zip(list(ends), _sampled(logits, draws), states, strict=True):
+                ids, logs, read = replies[row]
+                ids.append(token)
+                logs.append(score)
+                read.append(state)
+                if token in chat.stops or len(ids) >= MOST_TOKENS or is_over(chat.words.decode(ids)):
                     del ends[row]
                 else:
                     ends[row] = tree.add([token], ends[row])
-        return [Draft(chat.words.decode(ids), float(np.mean(logs))) for ids, logs in zip(replies, scores, strict=True)]
+        return [Draft(chat.words.decode(ids), merit_of(read[1:], logs, self._critic)) for ids, logs, read in replies]
 
 
 def _sampled(logits: Floats, draws: np.random.Generator) -> list[tuple[int, float]]:

@@ -52,15 +52,16 @@ class Prompt(NamedTuple):
 
 
 class Draft(NamedTuple):
-    """`likelihood` is the mean log probability of its tokens, or 0 where the writer does not say."""
+    """A draft with more `merit` is likelier to be worth asking. It is 0 where the writer cannot tell."""
 
     text: str
-    likelihood: float = 0.0
+    merit: float = 0.0
 
 
 class Writer(Protocol):
     name: str
     version: str
+    drafts_a_point: int  # worth writing, which is more where their merit is well judged
 
     def write(self, prompts: Sequence[Prompt], seed: int) -> list[Draft]:
         """One draft for each prompt."""

@@ -13,6 +13,8 @@ from mediadialog.training.pretrained import load_model, load_tokenizer
 
 
 class StockWriter:
+    drafts_a_point = 3
+
     def __init__(self, name: str, version: str) -> None:
         self.name, self.version = name, version
         self._chat = ChatFormat.of(load_tokenizer(name))

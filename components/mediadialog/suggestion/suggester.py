@@ -13,8 +13,7 @@ from mediadialog.suggestion.records import Source, Suggestion, Writer
 from mediadialog.suggestion.scene import scene_of
 
 # A small first round, so that the host has something to ask while the rest is written.
-_FIRST_ROUND, _LATER_ROUNDS, _SPARE_ROUNDS = 6, 12, 2
-_DRAFTS_A_POINT = 3
+_FIRST_POINTS, _LATER_POINTS, _SPARE_ROUNDS = 2, 4, 2
 # What is asked for where the user has no wish. Most good questions are open ones.
 _MIX: Sequence[QuestionKind] = (
     {"polar": False, "subjective": False, "combative": False},
@@ -36,10 +35,10 @@ def suggestions_for(
     """Each as soon as it is ready. Only when too few are of the kind do others follow."""
     pool, points = Pool(episode, kind, labeller), points_for(episode, sources, labeller)
     scene, mix = scene_of(episode.turns), (kind or mixed for mixed in cycle(_MIX))
-    in_turn = (point for point in cycle(points[: wanted + 1]) for _ in range(_DRAFTS_A_POINT))
-    sizes = [_FIRST_ROUND, *[_LATER_ROUNDS] * (wanted // 4 + _SPARE_ROUNDS)] if points else []
+    in_turn = (point for point in cycle(points[: wanted + 1]) for _ in range(writer.drafts_a_point))
+    sizes = [_FIRST_POINTS, *[_LATER_POINTS] * (wanted // 4 + _SPARE_ROUNDS)] if points else []
     for number, size in enumerate(sizes):
-        batch, draw = list(islice(in_turn, size)), seed * 100 + number
+        batch, draw = list(islice(in_turn, size * writer.drafts_a_point)), seed * 100 + number
         prompts = [prompt_for(scene, point, next(mix), draw + row) for row, point in enumerate(batch)]
         pool.add(writer.write(prompts, draw), batch)
         while len(pool.taken) < min(wanted, 1 + 4 * number) and (suggestion := pool.take()):
