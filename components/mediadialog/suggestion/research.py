@@ -70,12 +70,14 @@ class WorkspaceArticles:
         as_built = {"scoring": built["scoring"], "engine": built["engine"]}
         config = load_parameters(workspace).retrieval.model_copy(update=as_built)
         self._documents, self._limit = Documents(folder / "documents.parquet"), config.documents
+        retrieved = workspace.data / "retrieved" / "summary.json"
+        self._recency = read_json(retrieved).get("recency", 0) if retrieved.exists() else 0
         # Its own local server, if any, so that a long-running app never holds up the pipeline's.
         self._index = held.enter_context(open_index(folder, self._documents, config, owner=workspace.state))
 
     def links(self, episode: Episode, text: str) -> list[Link]:
         queries = make_queries([replace(episode, id="")], [text], self._documents, "causal")
-        (hits,) = self._index.search(queries, self._limit)
+        (hits,) = self._index.search(queries, self._limit, self._recency)
         return make_links(self._documents.path, [hits.documents.tolist()], [text])[0]
 
     def passages(self, episode: Episode) -> list[Source]:
