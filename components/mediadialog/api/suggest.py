@@ -89,8 +89,10 @@ def suggest_as_ready(
     **options: Unpack[ReadingOptions],
 ) -> Generator[Suggestions, None, None]:
     """The result as it grows: empty once the model has loaded, then with one more each time. Close it to stop early."""
-    if not 1 <= count <= MOST_SUGGESTIONS or seed < 0:
-        raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS} suggestions, with a seed of 0 or more.")
+    if not 1 <= count <= MOST_SUGGESTIONS:
+        raise InputError(f"Ask for 1 to {MOST_SUGGESTIONS} suggestions (got {count}).")
+    if seed < 0:
+        raise InputError(f"The seed must be 0 or more (got {seed}).")
     if not episode.turns:
         raise InputError("The conversation is empty. Give at least one turn.")
     day = read_date(date, options.get("date_order"), place="--date")

@@ -21,11 +21,12 @@ from mediadialog.suggestion.scene import scene_of, statements_in
 from mediadialog.suggestion.words import is_common, subjects_in
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
+from mediadialog.workspace.progress import note
 
 # So few notes were all gathered for this interview. Of more, a passage has to show that it is on the subject.
-_HAND_PICKED = 20
+_HAND_PICKED_NOTES, _HAND_PICKED_WORDS = 20, 5000
 _ARTICLES_READ, _PASSAGES_KEPT = 5, 6
-_FEWEST_SUBJECTS, _ON_THE_SUBJECT = 3, 4
+_FEWEST_SUBJECTS, _ON_THE_SUBJECT = 2, 4
 _COVERED = 0.6
 _NEW_ITEM = re.compile(r"\n(?![a-z])")  # a line in lower case continues a wrapped one
 
@@ -33,20 +34,23 @@ _NEW_ITEM = re.compile(r"\n(?![a-z])")  # a line in lower case continues a wrapp
 class Notes:
     def __init__(self, articles: Sequence[Article]) -> None:
         self._articles = articles
+        words = sum(article.text.count(" ") + 1 for article in articles)
+        self._few = len(articles) <= _HAND_PICKED_NOTES or words <= _HAND_PICKED_WORDS
         counts = term_counts([f"{article.title}. {article.text}" for article in articles])
         rarity = (len(articles) / pl.len().over("term")).log1p()
         self._weights = counts.select("row", "term", weight=rarity * pl.col("count") / (pl.col("count") + 1.2))
 
     def passages(self, episode: Episode) -> list[Source]:
         """Notes of the interview's own day count, and so do undated ones."""
-        chosen, few = self._articles, len(self._articles) <= _HAND_PICKED
+        chosen, few = self._articles, self._few
         if not few:
             terms = [term for term in term_lists([_recent(episode)])[0] if not is_common(term)]
             scores = self._weights.filter(pl.col("term").is_in(terms)).group_by("row").agg(pl.col("weight").sum())
             chosen = [self._articles[row] for row in scores.sort("weight", "row", descending=True)["row"]]
-        chosen = [
-            article for article in chosen if (article.date or datetime.date.min) <= (episode.date or datetime.date.max)
-        ]
+        day = episode.date or datetime.date.max
+        chosen = [article for article in chosen if not article.date or article.date <= day]
+        if few and (later := len(self._articles) - len(chosen)):
+            note(f"Notes dated after the interview ({day}), and so not used: {later}.")
         sources = (
             Source(
                 id=found.id,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mediadialog.corpus.records import Article, DateOrder
 from mediadialog.ingest.dates import evident_order, read_date
@@ -37,8 +38,12 @@ def read_articles(
 
 def read_article_file(file: File, columns: Columns, order: DateOrder | None) -> Iterator[Article]:
     if file.suffix in PAGE_SUFFIXES:
-        yield _story(file)
-        return
+        return iter([_story(file)])
+    return (article for article, _ in article_rows(file, columns, order))
+
+
+def article_rows(file: File, columns: Columns, order: DateOrder | None) -> Iterator[tuple[Article, dict[str, Any]]]:
+    """Each with the cells that it was made from."""
     checked_whole_column = order is not None
     for number, (place, cells, _) in enumerate(table_rows(file, columns), 1):
         try:
@@ -52,7 +57,7 @@ def read_article_file(file: File, columns: Columns, order: DateOrder | None) -> 
         title = " ".join(cell_text(cells.get("title")).split())
         identifier = url or f"{file.stem}#{cell_text(cells.get('id')) or number}"
         text, byline = cell_text(cells.get("text")), cell_text(cells.get("byline"))
-        yield Article(identifier, title, text, date, url, file.name, byline)
+        yield Article(identifier, title, text, date, url, file.name, byline), cells
 
 
 def _story(file: File) -> Article:

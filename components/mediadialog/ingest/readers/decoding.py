@@ -13,6 +13,8 @@ _NOT_WESTERN = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|[\xc0-\xf
 def decoded(content: bytes, name: str, given: str | None) -> tuple[str, str]:
     """The text, with its line ends as \\n, and its encoding."""
     text: str | None
+    if not content:
+        return "", "utf-8"
     if given:
         text, encoding = content.decode(given, "replace").removeprefix("\ufeff"), given
     else:
