@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from mediadialog.corpus.splits import stable_fraction
+from mediadialog.corpus.draws import random_for
 from mediadialog.evaluation.harness import score_targets
 from mediadialog.generation.dialogs import Dialog, grounding_texts
 from mediadialog.generation.generator import Generator
@@ -32,7 +32,7 @@ def score_control(
     pool = list(dict.fromkeys(text for donor in donors for text in donor.grounding))
 
     def unrelated(dialog: Dialog, draw: int) -> Dialog:
-        random = np.random.default_rng(int(stable_fraction("control", dialog.id, draw) * 2**53))
+        random = random_for("control", dialog.id, draw)
         count = len(dialog.grounding)
         drawn = (pool[number] for number in random.choice(len(pool), min(len(pool), 2 * count), replace=False))
         return replace(dialog, grounding=[text for text in drawn if text not in dialog.grounding][:count])

@@ -14,7 +14,6 @@ from mediadialog.generation.model import GroundedModel
 from mediadialog.generation.records import Fit, Trial
 from mediadialog.training.devices import device, gathered, rank
 from mediadialog.training.loop import Point, mean_loss, train
-from mediadialog.training.passes import tokens_per_pass
 from mediadialog.training.sequences import Sequences
 from mediadialog.workspace.compute import ComputeConfig
 from mediadialog.workspace.outputs import read_json, write_json
@@ -74,7 +73,7 @@ class _Row:
         encoded = generator.encoder.encode(dialogs)
         examples = encoded.sequences
         if isinstance(generator.model, GroundedModel) and generator.model.head_inputs:
-            generator.model.measure_head_inputs(examples, tokens_per_pass(self.compute, generator.model))
+            generator.model.measure_head_inputs(examples)
             examples = with_labels(encoded, discourse_labels(dialogs, encoded.targets, self.attributes))
         return examples, sum(target.cut for target in encoded.targets)
 

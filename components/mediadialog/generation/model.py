@@ -108,11 +108,11 @@ class GroundedModel(NextTokenModel):
         return logits | ({"types": self.types_head(inputs.pooled(views.pooled()))} if self.types_head else {})
 
     @torch.no_grad()
-    def measure_head_inputs(self, examples: Sequences, tokens_per_pass: int) -> None:
-        """Once, on a sample, so that the heads' inputs depend on no batch."""
+    def measure_head_inputs(self, examples: Sequences) -> None:
+        """Once, on a sample, so that the heads' inputs depend on no batch, and on no size of pass."""
         assert self.head_inputs
         states, pooled = list[Tensor](), list[Tensor]()
-        for group in epoch_steps(examples.lengths, tokens_per_pass, seed=0, epoch=0):
+        for group in epoch_steps(examples.lengths, 1, seed=0, epoch=0):
             with autocast(self.precision):
                 views = self.views(examples.batch(group, device()))
             states.append(views.states)
