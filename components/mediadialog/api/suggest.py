@@ -11,6 +11,7 @@ from mediadialog.corpus.records import Episode
 from mediadialog.generation.kinds import kind_word, parse_kind
 from mediadialog.generation.records import StoredGenerator
 from mediadialog.ingest.dates import read_date
+from mediadialog.ingest.inputs import Paths, as_paths
 from mediadialog.ingest.options import ReadingOptions, documents_options
 from mediadialog.ingest.reading import Reading
 from mediadialog.ingest.speakers.labels import name_words
@@ -20,8 +21,6 @@ from mediadialog.workspace.errors import InputError
 from mediadialog.workspace.paths import Workspace
 
 MOST_SUGGESTIONS = 20
-
-Notes = Path | str | Sequence[Path | str]
 
 _one_at_a_time = threading.Lock()
 
@@ -37,7 +36,7 @@ def suggest(
     model: str | None = None,
     seed: int = 0,
     workspace: Path | str | None = None,
-    notes: Notes = (),
+    notes: Paths = (),
     endpoint: str | None = None,
     **options: Unpack[ReadingOptions],
 ) -> Suggestions:
@@ -84,7 +83,7 @@ def suggest_as_ready(
     model: str | None = None,
     seed: int = 0,
     workspace: Path | str | None = None,
-    notes: Notes = (),
+    notes: Paths = (),
     endpoint: str | None = None,
     **options: Unpack[ReadingOptions],
 ) -> Generator[Suggestions, None, None]:
@@ -99,7 +98,7 @@ def suggest_as_ready(
     if date and day is None:
         raise InputError(f"Cannot read the date '{date}'. Write it as YYYY-MM-DD.")
     episode = replace(episode, date=day or episode.date or datetime.date.today())
-    paths = [Path(path) for path in ([notes] if isinstance(notes, Path | str) else notes)]
+    paths = as_paths(notes)
     found = Workspace.find(workspace) if workspace else Workspace.around()
     row = None if endpoint else row_named(model, workspace)
     if row and paths:

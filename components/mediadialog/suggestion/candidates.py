@@ -9,7 +9,7 @@ from mediadialog.discourse.records import Exchange
 from mediadialog.generation.kinds import QuestionKind, kind_word
 from mediadialog.suggestion.checks import as_question, distinct, in_hosts_voice, invented
 from mediadialog.suggestion.records import Draft, Point, Suggestion
-from mediadialog.suggestion.scene import scene_of, statements_in
+from mediadialog.suggestion.scene import scene_of, spoken_in, statements_in
 from mediadialog.suggestion.words import overlap, stem, subjects_in, words_in
 
 _SAME_SUBJECTS = 0.5
@@ -48,7 +48,7 @@ class Pool:
         self._known = {stem(word) for turn in episode.turns for word in words_in(f"{turn.speaker} {turn.text}")}
         self._asked = [text for turn in episode.turns if turn.role == "host" for text in statements_in(turn.text)]
         scene = scene_of(episode.turns)
-        self._recent = subjects_in(" ".join(statement for line in scene for statement in line.statements))
+        self._recent = subjects_in(spoken_in(scene))
         self._answers = [Point(statement) for line in scene[::-1] if not line.by_host for statement in line.statements]
         self.waiting: list[Candidate] = []
         self.taken: list[Suggestion] = []

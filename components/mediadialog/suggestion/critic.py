@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from mediadialog.discourse.exchange_model import Floats
 
 
 def features_of(states: Sequence[Floats], log_probabilities: Sequence[float]) -> Floats:

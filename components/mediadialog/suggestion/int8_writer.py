@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 
+from mediadialog.discourse.exchange_model import Floats
 from mediadialog.suggestion.chat_format import ChatFormat
-from mediadialog.suggestion.critic import Floats, merit_of
+from mediadialog.suggestion.critic import merit_of
 from mediadialog.suggestion.prompts import MOST_TOKENS, TEMPERATURE, TOP_K, is_over
 from mediadialog.suggestion.records import Draft, Prompt
 from mediadialog.suggestion.token_tree import TokenTree

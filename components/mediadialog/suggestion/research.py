@@ -17,7 +17,7 @@ from mediadialog.retrieval.engines import IndexSummary, open_index
 from mediadialog.retrieval.links import Link, make_links
 from mediadialog.retrieval.terms import term_counts, term_lists
 from mediadialog.suggestion.records import Source
-from mediadialog.suggestion.scene import scene_of, statements_in
+from mediadialog.suggestion.scene import scene_of, spoken_in, statements_in
 from mediadialog.suggestion.words import is_common, subjects_in
 from mediadialog.workspace.outputs import read_json
 from mediadialog.workspace.paths import Workspace
@@ -44,7 +44,7 @@ class Notes:
         """Notes of the interview's own day count, and so do undated ones."""
         chosen, few = self._articles, self._few
         if not few:
-            terms = [term for term in term_lists([_recent(episode)])[0] if not is_common(term)]
+            terms = [term for term in term_lists([spoken_in(scene_of(episode.turns))])[0] if not is_common(term)]
             scores = self._weights.filter(pl.col("term").is_in(terms)).group_by("row").agg(pl.col("weight").sum())
             chosen = [self._articles[row] for row in scores.sort("weight", "row", descending=True)["row"]]
         day = episode.date or datetime.date.max
@@ -87,19 +87,15 @@ class WorkspaceArticles:
     def passages(self, episode: Episode) -> list[Source]:
         sources = (
             Source(id=link.id, title=link.title, passage=passage, date=link.date, url=link.url)
-            for link in self.links(episode, _recent(episode))
+            for link in self.links(episode, spoken_in(scene_of(episode.turns)))
             for passage in statements_in(link.passage or link.title)
         )
         return _not_come_up(sources, episode, least_shared=_ON_THE_SUBJECT)
 
 
-def _recent(episode: Episode) -> str:
-    return " ".join(statement for line in scene_of(episode.turns) for statement in line.statements)
-
-
 def _not_come_up(sources: Iterable[Source], episode: Episode, *, least_shared: int) -> list[Source]:
     """Nearest to the last answer first. A passage has come up once a single turn holds most of its subjects."""
-    recent, said = subjects_in(_recent(episode)), [subjects_in(turn.text) for turn in episode.turns]
+    recent, said = subjects_in(spoken_in(scene_of(episode.turns))), [subjects_in(turn.text) for turn in episode.turns]
     about = ((subjects_in(source["passage"]), source) for source in sources)
     kept: dict[str, Source] = {}
     for subjects, source in sorted(about, key=lambda pair: -len(pair[0] & recent)):

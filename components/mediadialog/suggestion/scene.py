@@ -47,6 +47,10 @@ def scene_of(turns: Sequence[Turn]) -> list[Line]:
     return lines[::-1]
 
 
+def spoken_in(scene: Sequence[Line]) -> str:
+    return " ".join(statement for line in scene for statement in line.statements)
+
+
 def _start(statements: Iterable[str], words: int) -> list[str]:
     statements = list(statements)
     totals = accumulate(len(statement.split()) for statement in statements)
